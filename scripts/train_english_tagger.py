@@ -19,9 +19,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from termatlas.letters import fold
 from termatlas.morphology.english import lexicon, tagger
 from termatlas.morphology.english.tagger import CLASSES, INFLECTIONS, REACH
-from termatlas.morphology.spelling import fold, rows_of
+from termatlas.morphology.spelling import rows_of
 from termatlas.morphology.tokenizer import Cut, cut_text, cut_words, windows
 from termatlas.morphology.treebank import Word, read_treebank
 

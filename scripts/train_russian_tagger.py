@@ -14,9 +14,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
+from termatlas.letters import fold
 from termatlas.morphology.russian import paradigms, readings, tagger
 from termatlas.morphology.russian.paradigms import Kind
-from termatlas.morphology.spelling import DATA, fold
+from termatlas.morphology.spelling import DATA
 from termatlas.morphology.tokenizer import TOKEN, cut_words, numbered
 from termatlas.morphology.treebank import Word, read_treebank
 

@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "lib" / "termatlas"
 # A part may import only from the rows above its own.
 LAYERS = [
-    {"errors", "paper", "spreadsheet"},
+    {"errors", "letters", "paper", "spreadsheet"},
     {"paths", "java"},
     {"settings"},
     {"store", "morphology", "reading"},

@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from termatlas.letters import fold
 from termatlas.morphology import Tag, analyse, analyse_words, noun_phrases
-from termatlas.morphology.spelling import fold
 from termatlas.morphology.treebank import read_treebank
 
 # Universal Dependencies counts a participle as a verb or an adjective, and names go with nouns.

@@ -109,7 +109,7 @@ def test_possible_lemmas(word, lemmas):
     ],
 )
 def test_word_families(words, families):
-    assert len({word_family(word, language_of(word)) for word in words.split()}) == families
+    assert len({word_family(word) for word in words.split()}) == families
 
 
 @pytest.mark.parametrize(

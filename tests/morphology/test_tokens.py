@@ -77,7 +77,7 @@ def test_any_words_are_accepted_everywhere(words, language):
     shared_lemmas([(word, lemma, 1) for word, lemma in zip(words, lemmas, strict=True)], language)
     for word in words:
         assert possible_lemmas(word, language)
-        assert isinstance(word_family(word, language), str)
+        assert isinstance(word_family(word), str)
 
 
 def test_given_words_keep_their_sentences():

@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-import Stemmer
 
-from termatlas.morphology import Tokens, analyse
+from termatlas.morphology import Tokens, analyse, stem
 
 KEY = np.uint32  # sums wrap around
 
@@ -20,7 +19,6 @@ LINKING_WORDS = frozenset(["of", "the", "a", "an", "s"])
 WORD_PART = re.compile(r"[^\W_]+[+#]*")
 # Spelt both ways: "multi-agent" and "multiagent".
 HYPHENATED_PREFIX = re.compile(r"\b(multi|non|semi|pre|re|co|sub|inter|meta|anti|auto|bi)-")
-RUSSIAN, ENGLISH = Stemmer.Stemmer("russian"), Stemmer.Stemmer("porter")
 
 
 def text_key(text: str) -> int:
@@ -37,10 +35,6 @@ def word_key(lemma: str) -> int:
 
 def joined_prefixes(text: str) -> str:
     return HYPHENATED_PREFIX.sub(r"\1", text)
-
-
-def stem(word: str) -> str:
-    return (ENGLISH if word.isascii() else RUSSIAN).stemWord(word)
 
 
 def token_keys(tokens: Tokens) -> np.ndarray:

@@ -6,11 +6,11 @@ from itertools import compress
 import numpy as np
 
 from termatlas.errors import UserError
+from termatlas.letters import fold
 from termatlas.morphology.english import lexicon as english_lexicon
 from termatlas.morphology.english import tagger as english_tagger
 from termatlas.morphology.russian import readings as russian_readings
 from termatlas.morphology.russian import tagger as russian_tagger
-from termatlas.morphology.spelling import fold
 from termatlas.morphology.tokenizer import Cut, cut_text, cut_words, line_ends
 from termatlas.morphology.tokens import Tag, Tagging, Tokens
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from termatlas.letters import fold
 from termatlas.morphology.analysis import DICTIONARIES, check_language
 from termatlas.morphology.english import lexicon
 from termatlas.morphology.russian import readings
-from termatlas.morphology.spelling import fold
 
 
 def possible_lemmas(word: str, language: str) -> set[str]:

@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
+from termatlas.letters import CYRILLIC, fold
 from termatlas.morphology.analysis import DICTIONARIES, check_language
 from termatlas.morphology.english import lexicon
 from termatlas.morphology.russian import citation, readings
 from termatlas.morphology.russian.paradigms import Kind
-from termatlas.morphology.spelling import CYRILLIC, fold, has_inner_capital, is_acronym
+from termatlas.morphology.spelling import has_inner_capital, is_acronym
 
 PART = re.compile(r"[^\W_]+")
 CAPITAL_PREPOSITIONS = frozenset("ВКСОУИ")

@@ -1,7 +1,6 @@
 """What a word's letters alone can tell."""
 
 import re
-import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -15,22 +14,9 @@ LONGEST_WORD = 60
 SHORT_ACRONYM = 4
 LONG_ACRONYM = 6
 
-VARIANTS = str.maketrans(
-    "ё’‐‑", "е'--", "\u0301\u0300\u00ad"
-)  # the last are stress and soft hyphen
-UNUSUAL = re.compile("[^ -~а-я]")
-CYRILLIC = re.compile("[а-яёА-ЯЁ]")
 LETTER = re.compile(r"[^\W\d_]")
 ADDRESS = re.compile(r"://|@|^www\.|\.(com|org|net|edu|gov|ru|html?|pdf)\b|^[a-z]\.[a-z]\b")
 QUANTITY = re.compile(r"[\d.,]+(-?(st|nd|rd|th|s)|-[а-я]{1,3})?")
-
-
-def fold(form: str) -> str:
-    """Lower case, е for ё, one kind of hyphen and apostrophe, no stress marks."""
-    word = form.lower()
-    if UNUSUAL.search(word):
-        return unicodedata.normalize("NFKC", word).translate(VARIANTS) or word
-    return word
 
 
 def tag_of_non_word(word: str) -> Tag | None:

@@ -5,8 +5,8 @@ from functools import cache
 from string import ascii_letters
 from typing import Any
 
+from termatlas.letters import CYRILLIC, LATIN
 from termatlas.paper import LANGUAGES
-from termatlas.reading.repair import CYRILLIC, LATIN
 
 SAMPLES = 12
 SAMPLE_CHARACTERS = 200

@@ -10,9 +10,9 @@ from statistics import mean, median
 from string import punctuation
 from typing import TYPE_CHECKING, NamedTuple
 
+from termatlas.letters import LATIN
 from termatlas.reading.language import is_russian_word
 from termatlas.reading.layout.line import Line, guess_size, with_even_sizes
-from termatlas.reading.repair import LATIN
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfPage

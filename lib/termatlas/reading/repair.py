@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-CYRILLIC = re.compile("[А-яЁё]")
-LATIN = re.compile("[A-Za-z]")
+from termatlas.letters import CYRILLIC, LATIN
+
 UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")
 UNUSUAL = re.compile("[^\n -~А-яЁё«»“”„‘’–—•№]")
 

@@ -4,11 +4,12 @@ import re
 
 from anyascii import anyascii
 
+from termatlas.letters import is_russian
+
 MAX_SLUG = 100
 PAGE_NOTE = re.compile(r"\s*\((?:pp?|с|стр|c)\.? ?\d+(?: ?[-–] ?\d+)?\)$", re.IGNORECASE)
 STRAY_PATH = re.compile(r"(?:https?://|/|\w:\\).*|\S+\.(?:pdf|docx?|html?)", re.IGNORECASE)
 VOWELS = re.compile("[AEIOUYАЕЁИОУЫЭЮЯ]")
-CYRILLIC = re.compile("[А-ЯЁ]")
 
 
 def clean_title(listed: str) -> str:
@@ -19,11 +20,11 @@ def clean_title(listed: str) -> str:
 
 
 def sentence_case(title: str) -> str:
-    is_russian = bool(CYRILLIC.search(title))
+    in_russian = is_russian(title)
 
     def lowered(match: re.Match[str]) -> str:
         word = match[0]
-        is_foreign = is_russian and word.isascii()
+        is_foreign = in_russian and word.isascii()
         is_acronym = (len(word) > 1 and not VOWELS.search(word)) or not word.isalpha()
         return word if is_foreign or is_acronym else word.lower()
 

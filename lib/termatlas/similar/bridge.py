@@ -11,10 +11,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from scipy import sparse
 
+from termatlas.letters import is_russian
 from termatlas.similar.census import Census
 from termatlas.similar.dictionary import Entry
 from termatlas.similar.profiles import PHRASE_WEIGHT, Lexicon, sound_key
-from termatlas.similar.stems import is_russian, joined, key_of, sound
+from termatlas.similar.stems import joined, key_of, sound
 from termatlas.similar.uses import numbering
 
 Links = dict[tuple[str, str], float]  # a Russian key and an English one, and the evidence for them

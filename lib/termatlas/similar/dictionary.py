@@ -14,12 +14,12 @@ from typing import NamedTuple
 from upath import UPath
 
 from termatlas.errors import UserError
+from termatlas.letters import CYRILLIC
 from termatlas.morphology import analyse_words
 from termatlas.paths import read_text
 
 RUSSIAN = re.compile(r"[а-яё]+(?:[ '’-][а-яё]+)*")
 ENGLISH = re.compile(r"[a-z][a-z0-9]*(?:[ '’-][a-z0-9]+)*")
-CYRILLIC = re.compile("[а-яё]")
 # Pronunciations, notes in brackets, labels such as "_мат." and stress marks.
 ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|<[^>]*>|\{[^}]*\}|(?<!\S)/[^/\n]+/|(?<!\S)_\S+|\u0301")
 SENSE_BREAK = re.compile(r"[,;]|(?<!\S)(?:\d+[.)]|[а-я]\))")

@@ -5,8 +5,8 @@ from functools import cache
 
 from upath import UPath
 
+from termatlas.letters import is_russian
 from termatlas.morphology import display
-from termatlas.similar.stems import is_russian
 from termatlas.store import parquet
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from termatlas.letters import is_russian
 from termatlas.paper import Paper
 from termatlas.similar.arrays import best, unit
 from termatlas.similar.census import Census
 from termatlas.similar.dictionary import Entry
-from termatlas.similar.stems import is_russian
 
 Encode = Callable[[Sequence[str]], np.ndarray]
 

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from termatlas.letters import is_russian
 from termatlas.similar.arrays import spread
-from termatlas.similar.stems import is_russian, sound
+from termatlas.similar.stems import sound
 from termatlas.similar.uses import Uses
 
 SOUNDS_COMPARED = 6  # endings differ more than roots: синтаксический, syntactic

@@ -10,13 +10,14 @@ from operator import attrgetter
 import numpy as np
 
 from termatlas.errors import UserError
+from termatlas.letters import is_russian
 from termatlas.morphology import analyse, possible_lemmas
 from termatlas.paper import LANGUAGES
 from termatlas.paths import locate
 from termatlas.similar import arrays
 from termatlas.similar.labels import labeller
 from termatlas.similar.profiles import Lexicon, Profiles, across_languages, profiles_of
-from termatlas.similar.stems import is_russian, key_of, without_parts
+from termatlas.similar.stems import key_of, without_parts
 from termatlas.similar.uses import count_uses, paper_terms
 from termatlas.store import parquet
 from termatlas.store.result import Result

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from termatlas.letters import is_russian, lowered
 from termatlas.terms.stop_lists import built_in
 
 WORD = re.compile(r"[^\W_]+[+#]*")
-CYRILLIC = re.compile("[а-яёА-ЯЁ]")
 MIN_STEM = 3
 MIN_COGNATE = 4  # shorter stems sound alike by chance: пол and pole, род and rod
 
@@ -22,13 +22,9 @@ RUSSIAN_SOUNDS = str.maketrans("абвгдежзийклмнопрстуфхцэ
 DOUBLED = re.compile(r"(.)(?=\1)")
 
 
-def is_russian(text: str) -> bool:
-    return CYRILLIC.search(text) is not None
-
-
 def words_of(term: str) -> list[str]:
     """Hyphens part words too, as the languages disagree on where they stand."""
-    words = WORD.findall(term.lower().replace("ё", "е"))
+    words = WORD.findall(lowered(term))
     if len(words) == 1:
         return words
     return [word for word in words if len(word) > 1 and word not in built_in("general")]

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from termatlas.letters import is_russian
 from termatlas.morphology import Tag, analyse
 from termatlas.paper import Paper
 from termatlas.similar.bridge import Links, likeness
 from termatlas.similar.dictionary import Entry
-from termatlas.similar.stems import is_russian, key_of
+from termatlas.similar.stems import key_of
 
 AUTHORS_WEIGHT = 2  # they know the field's usage better than a dictionary does
 MIN_AFFINITY = 0.5

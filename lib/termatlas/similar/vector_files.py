@@ -11,6 +11,7 @@ import numpy as np
 from upath import UPath
 
 from termatlas.errors import UserError
+from termatlas.letters import lowered
 from termatlas.paths import detect_encoding
 
 SAMPLE_BYTES = 1 << 16
@@ -36,7 +37,7 @@ def read_vectors(path: UPath, wanted: Container[str]) -> WordVectors:
     found: dict[str, np.ndarray] = {}
     width = 0
     for number, written, values in vector_lines(path):
-        word = PART_OF_SPEECH.sub("", written).lower().replace("ё", "е")
+        word = lowered(PART_OF_SPEECH.sub("", written))
         is_wanted = word not in found and word in wanted
         if is_wanted or not width:
             vector = parse_vector(values, width, f"{path}, line {number}")

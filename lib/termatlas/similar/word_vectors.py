@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy import sparse
 
+from termatlas.letters import is_russian
 from termatlas.paper import LANGUAGES
 from termatlas.similar.arrays import unit
 from termatlas.similar.census import Census
 from termatlas.similar.meaning import without_hubs
 from termatlas.similar.profiles import Lexicon
-from termatlas.similar.stems import is_russian, key_of
+from termatlas.similar.stems import key_of
 from termatlas.similar.uses import Uses
 from termatlas.similar.vector_files import WordVectors
 

@@ -12,6 +12,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from termatlas.letters import lowered
 from termatlas.paper import Paper
 
 SHINGLE = 32  # letters, about five words; a power of two
@@ -64,7 +65,7 @@ def letter_codes() -> NDArray[np.uint16]:
     codes = np.zeros(1 << 16, np.uint16)
     for code in range(0x500):  # up to the end of Cyrillic
         if chr(code).isalnum():
-            codes[code] = ord(chr(code).lower().replace("ё", "е")[0])
+            codes[code] = ord(lowered(chr(code)))
     return codes
 
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 from upath import UPath
 
 from termatlas.errors import UserError
+from termatlas.letters import lowered
 from termatlas.paper import LANGUAGES
 from termatlas.stages import reuse
 from termatlas.stages.corpus import Corpus, Shard
@@ -169,5 +170,5 @@ def words(
     edges = [*np.searchsorted(starts, sentence_starts).tolist(), len(written)]
     tokens = analyse_words([written[a:b] for a, b in pairwise(edges)], language)
     encoded = lemmas.dictionary_encode()
-    names = [lemma.lower().replace("ё", "е") for lemma in encoded.dictionary.to_pylist()]
+    names = [lowered(lemma) for lemma in encoded.dictionary.to_pylist()]
     return word_columns(replace(tokens, lemmas=names, lemma=encoded.indices.to_numpy()), [])

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
+from termatlas.letters import fold
 from termatlas.morphology import possible_lemmas
 from termatlas.paper import LANGUAGES
 
@@ -31,7 +32,7 @@ def entries(text: str) -> list[str]:
 
 
 def key_of(term: str) -> str:
-    return " ".join(WORD.findall(term.lower().replace("ё", "е")))
+    return " ".join(WORD.findall(fold(term)))
 
 
 def stop_keys(entries: list[str]) -> frozenset[str]:

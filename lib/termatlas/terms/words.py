@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from termatlas.letters import CYRILLIC, LATIN
 from termatlas.morphology import noun_phrases
 from termatlas.morphology.tokens import Tag, Tokens
 from termatlas.paper import Paper
@@ -30,8 +31,6 @@ NAMING_TAGS = (Tag.NOUN, Tag.NAME, Tag.ADJECTIVE)
 
 BRACKETED = re.compile(r"\([^()\n]{0,300}\)|\[[^\[\]\n]{0,300}\]")
 TERM_LIKE = re.compile(r"(?=.*[a-zа-яё]{2})[a-zа-яё0-9][a-zа-яё0-9+#-]{1,99}", re.IGNORECASE)
-CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
-LATIN = re.compile("[a-z]", re.IGNORECASE)
 IS_LATIN, IS_CYRILLIC, IS_TERM_LIKE = 1, 2, 4
 
 

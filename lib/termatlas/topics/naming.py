@@ -81,13 +81,13 @@ def wordings(keys: Sequence[str], written: Sequence[str], language: str) -> list
     words = [display.split() or [display] for display in displays]
     tags = iter(morphology.analyse_words(words, language).tag.tolist())
     return [
-        Wording(display, families(key, language), is_nominal(list(islice(tags, len(its_words)))))
+        Wording(display, families(key), is_nominal(list(islice(tags, len(its_words)))))
         for key, display, its_words in zip(keys, displays, words, strict=True)
     ]
 
 
-def families(key: str, language: str) -> frozenset[str]:
-    return frozenset(morphology.word_family(word, language) for word in WORD.findall(key) or [key])
+def families(key: str) -> frozenset[str]:
+    return frozenset(morphology.word_family(word) for word in WORD.findall(key) or [key])
 
 
 def is_nominal(tags: list[int]) -> bool:

@@ -6,7 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from termatlas import morphology
-from termatlas.morphology.spelling import fold, shared_length
+from termatlas.letters import fold, lowered
+from termatlas.morphology.spelling import shared_length
 from termatlas.morphology.tokenizer import is_abbreviation
 
 MOST_MENTIONS = 12
@@ -37,8 +38,7 @@ class Example(NamedTuple):
 def best_example(text: str, term: str, written: str, language: str) -> Example | None:
     """`term` is the key, and `written` one of its forms."""
     pattern = mention_pattern(term, written)
-    # Lower case has the same length but for İ, and it is much faster to search than to ignore case.
-    searched = text.replace("İ", "I").lower().replace("ё", "е")
+    searched = lowered(text)  # much faster than a pattern that ignores case
     mentions = (match for match in pattern.finditer(searched) if starts_word(match))
     examples = {rated(text, *match.span()) for match in islice(mentions, MOST_MENTIONS)}
     for example in sorted(filter(None, examples), reverse=True):

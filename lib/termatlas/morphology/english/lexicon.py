@@ -9,13 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termatlas.morphology.spelling import (
-    DATA,
-    fold,
-    has_inner_capital,
-    is_acronym,
-    tag_of_non_word,
-)
+from termatlas.letters import fold
+from termatlas.morphology.spelling import DATA, has_inner_capital, is_acronym, tag_of_non_word
 from termatlas.morphology.tokens import Tag
 
 MODEL_FILE = DATA / "english_tagger.npz"

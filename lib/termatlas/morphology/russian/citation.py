@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from termatlas.letters import fold
 from termatlas.morphology import slots
 from termatlas.morphology.russian import paradigms
 from termatlas.morphology.russian.paradigms import MODIFIERS, NOUNS, Cell, Kind, Place
 from termatlas.morphology.russian.readings import UNLIKELY, Reading, parses, read
-from termatlas.morphology.spelling import fold, shared_length, word_list
+from termatlas.morphology.spelling import shared_length, word_list
 
 # Factors on a phrase's likelihood.
 UNAGREED = 0.02

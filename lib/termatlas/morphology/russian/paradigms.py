@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from termatlas.letters import lowered
 from termatlas.morphology import slots
 
 Place = tuple[int, int]  # a paradigm, and a form's index in it
@@ -128,7 +129,7 @@ def cell(place: Place) -> Cell:
     size = len(paradigm) // 3
     return Cell(
         dictionary.paradigm_prefixes[paradigm[2 * size + index]],
-        dictionary.suffixes[paradigm[index]].replace("ё", "е"),
+        lowered(dictionary.suffixes[paradigm[index]]),
         *grammar(paradigm[size + index]),
     )
 

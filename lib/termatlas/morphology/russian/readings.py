@@ -5,12 +5,11 @@ from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
+from termatlas.letters import CYRILLIC, fold
 from termatlas.morphology import slots
 from termatlas.morphology.russian import paradigms
 from termatlas.morphology.russian.paradigms import MODIFIERS, NOUNS, Cell, Kind, Place
 from termatlas.morphology.spelling import (
-    CYRILLIC,
-    fold,
     has_inner_capital,
     is_acronym,
     rows_of,

@@ -2,9 +2,9 @@
 
 import re
 
+from termatlas.letters import CYRILLIC
 from termatlas.reading.language import is_russian_word
 from termatlas.reading.layout.line import Line
-from termatlas.reading.repair import CYRILLIC
 
 BREAK = "\xad"  # a hyphen that ended a line
 # Some fonts put the typesetter's hyphen where another sign belongs.

@@ -1,10 +1,18 @@
-"""Groups a word with its derivatives, by dropping derivational suffixes."""
+"""Two ways to take different words for one.
+
+`stem` joins the forms of a word, even one that no dictionary has: use it where the words must mean
+the same. `word_family` also joins its derivatives: use it where they need only share a subject.
+"""
 
 import re
 from functools import lru_cache
 
-from termatlas.morphology.spelling import fold
+import Stemmer
 
+from termatlas.letters import fold, is_russian
+from termatlas.morphology.spelling import REMEMBERED_FORMS
+
+RUSSIAN, ENGLISH = Stemmer.Stemmer("russian"), Stemmer.Stemmer("porter")
 # The shortest stem of at least four letters (three for a plain Russian ending) that a suffix ends.
 FAMILY = {
     "ru": re.compile(
@@ -22,16 +30,22 @@ FAMILY = {
 ALTERNATIONS = {"ц": "т", "ь": "", "x": "ct"}
 
 
+def stem(word: str) -> str:
+    """Snowball's stem of a folded word: the same for сети and сетей, or parsers and parser."""
+    return (ENGLISH if word.isascii() else RUSSIAN).stemWord(word)
+
+
 def without_suffix(word: str, language: str) -> str:
     match = FAMILY[language].fullmatch(word)
     return match[match.lastindex or 0] if match else word
 
 
-@lru_cache(2**14)
-def word_family(lemma: str, language: str) -> str:
+@lru_cache(REMEMBERED_FORMS)
+def word_family(lemma: str) -> str:
     """The same value for семантика and семантический, or semantics and semantic."""
-    stem = without_suffix(fold(lemma), language)
-    if stem.endswith("er"):
-        stem = without_suffix(stem, language)  # clustering goes where cluster does
-    stem = stem[:-1] + ALTERNATIONS.get(stem[-1:], stem[-1:])
-    return stem[:-1] if stem[-1:] == stem[-2:-1] else stem  # tagg-ing, программ-а
+    language = "ru" if is_russian(lemma) else "en"
+    root = without_suffix(fold(lemma), language)
+    if root.endswith("er"):
+        root = without_suffix(root, language)  # clustering goes where cluster does
+    root = root[:-1] + ALTERNATIONS.get(root[-1:], root[-1:])
+    return root[:-1] if root[-1:] == root[-2:-1] else root  # tagg-ing, программ-а
