@@ -29,6 +29,8 @@ class Paper:
     other_keywords: list[str] = field(default_factory=list)
     # A record's ready terms, which topics count as they are.
     tokens: list[str] | None = None
+    # A few pages are missing, which a machine with Tesseract could read.
+    awaits_ocr: bool = False
 
     @property
     def parts(self) -> list[tuple[PartKind, str]]:

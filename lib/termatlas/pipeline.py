@@ -14,6 +14,7 @@ from termatlas.errors import UserError
 from termatlas.paths import Location, locate, write_bytes
 from termatlas.settings import FILE_KEYS, Settings, SimilarSettings, flatten
 from termatlas.similar import check_settings as check_similar_settings
+from termatlas.sources.catalogue import catalogue_entries
 from termatlas.sources.listing import list_inputs, printable
 from termatlas.stages.analyse import analyse
 from termatlas.stages.changes import changes
@@ -22,7 +23,7 @@ from termatlas.stages.corpus import Corpus
 from termatlas.stages.count import count, user_stop_list
 from termatlas.stages.evidence import evidence
 from termatlas.stages.keyphrases import keyphrases
-from termatlas.stages.papers import catalogue_entries, papers
+from termatlas.stages.papers import papers
 from termatlas.stages.read import read
 from termatlas.stages.report import report
 from termatlas.stages.similar import similar
@@ -56,7 +57,7 @@ def run_pipeline(
         value for key, value in flatten(msgspec.to_builtins(settings)) if key in FILE_KEYS
     }
     listing = list_inputs(inputs, skip=named_files)
-    catalogued = catalogue_entries(listing)
+    catalogued, _unmatched = catalogue_entries(listing)
     stop_list = user_stop_list(settings)
     check_settings(settings)
     claim(folder)

@@ -4,7 +4,7 @@ import pytest
 from upath import UPath
 
 from termatlas.errors import UserError
-from termatlas.sources.catalogue import Entry, find_entry, read_catalogue
+from termatlas.sources.catalogue import CatalogueEntry, find_entry, read_catalogue
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def catalogue(tmp_path):
 def test_a_file_is_found_however_it_was_typed(catalogue, text, encoding):
     entries = catalogue(text, encoding)
     on_a_mac = unicodedata.normalize("NFD", "2019/Новый ёж.pdf")
-    assert find_entry(entries, on_a_mac) == Entry(2018, "Словарь ударений")
+    assert find_entry(entries, on_a_mac) == CatalogueEntry(2018, "Словарь ударений")
     assert find_entry(entries, "2019/other.pdf") is None
 
 

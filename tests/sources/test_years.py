@@ -1,7 +1,14 @@
 import pytest
 
 from termatlas.sources.kinds import is_document, is_records
-from termatlas.sources.years import year_from_path, year_in_field
+from termatlas.sources.listing import InputFile
+from termatlas.sources.years import settle_year, year_in_field
+
+
+def settled(path, is_record=False, own=None, catalogued=None):
+    """The first folder of `path` is INPUT."""
+    file = InputFile(f"/1999/in/{path}", path.split("/", 1)[-1], 0, None)
+    return settle_year(file, is_record=is_record, own=own, catalogued=catalogued)
 
 
 @pytest.mark.parametrize(
@@ -11,7 +18,7 @@ from termatlas.sources.years import year_from_path, year_in_field
         ("corpus/year=2019/part/a.pdf", (2019, "folder")),
         ("2019 г./a.pdf", (2019, "folder")),
         ("2001/2019/semeval-2016.pdf", (2019, "folder")),
-        ("dialog2008/materials/a.pdf", (2008, "folder")),
+        ("export2024/smith2014.pdf", (2014, "name")),
         ("2019-ranlp_19454e.pdf", (2019, "name")),
         ("Иванов_2011.PDF", (2011, "name")),
         ("smith2014parsing.pdf", (2014, "name")),
@@ -19,7 +26,7 @@ from termatlas.sources.years import year_from_path, year_in_field
     ],
 )
 def test_year_in_a_path(path, found):
-    assert year_from_path(path) == found
+    assert settled(path) == settled(path, own=2000) == found
 
 
 @pytest.mark.parametrize(
@@ -37,11 +44,22 @@ def test_year_in_a_path(path, found):
         "orwell-1984.pdf",
         "plan-2090.pdf",
         "4512/a.pdf",
-        "export2024/smith2014.pdf",
+        "review-2025/a.pdf",
+        "zotero/QW2024ZP/a.pdf",
+        "QW2024ZP.pdf",
+        "corpus/dialog2008/a.pdf",
     ],
 )
 def test_digits_that_are_no_sure_year(path):
-    assert year_from_path(path) is None
+    assert settled(path) == (None, None)
+    assert settled(path, own=2000) == (2000, "front_matter")
+
+
+def test_only_a_catalogue_or_a_year_folder_dates_a_record_and_neither_overrules_it():
+    assert settled("review-2025/export-2025.csv", is_record=True) == (None, None)
+    assert settled("2019/export-2025.csv", is_record=True) == (2019, "folder")
+    assert settled("2019/a.csv", is_record=True, catalogued=2018) == (2018, "catalogue")
+    assert settled("2019/a.csv", is_record=True, own=2017, catalogued=2018) == (2017, "record")
 
 
 @pytest.mark.parametrize(

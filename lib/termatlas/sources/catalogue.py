@@ -3,25 +3,82 @@
 import posixpath
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from upath import UPath
 
 from termatlas.errors import RejectedError, UserError
 from termatlas.sources.fields import authors_of, line_of
+from termatlas.sources.listing import Listing, is_visible_file, printable
 from termatlas.sources.tables import Row, read_rows
 from termatlas.sources.years import year_in_field
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     year: int | None = None
     title: str | None = None
     authors: list[str] = field(default_factory=list)
     url: str | None = None
 
 
-def read_catalogue(path: UPath) -> dict[str, Entry]:
+def catalogue_entries(listing: Listing) -> tuple[dict[int, Row], list[Row]]:
+    """What the catalogues say of each file, by its position in the listing. The nearest wins.
+
+    Also gives, as rows of `rejected`, the rows that name no file.
+    """
+    entries: dict[int, Row] = {}
+    unmatched: list[Row] = []
+    for path in sorted(listing.outer_catalogues + listing.catalogues, key=lambda p: len(p.parts)):
+        folder = str(path.parent).rstrip("/") + "/"
+        below = {
+            position: file.location.removeprefix(folder)
+            for position, file in enumerate(listing.files)
+            if file.location.startswith(folder)
+        }
+        paths = {file_key(relative) for relative in below.values()}
+        keys = paths | {posixpath.basename(key) for key in paths}
+        if path in listing.catalogues:
+            unmatched += unmatched_rows(path, keys)
+        elif not describes_any(path, paths, keys):
+            continue
+        catalogue = read_catalogue(path)
+        found = {position: find_entry(catalogue, name) for position, name in below.items()}
+        entries |= {position: vars(entry) for position, entry in found.items() if entry}
+    return entries, unmatched
+
+
+def unmatched_rows(path: UPath, keys: set[str]) -> list[Row]:
+    """A file that is there, but that a glob left out, is no mistake."""
+    return [
+        {
+            "source": f"{printable(str(path))}:{number}",
+            "reason": "no_such_file",
+            "detail": f"the catalogue names {row['file']!r}, and there is no such input file",
+        }
+        for number, row in catalogue_rows(path)
+        if file_key(row["file"]) not in keys and not lies_beside(path, row["file"])
+    ]
+
+
+def describes_any(path: UPath, paths: set[str], keys: set[str]) -> bool:
+    """A catalogue outside INPUT may be about other files, or about no files at all."""
+    with suppress(RejectedError, PermissionError):
+        for _, row in read_rows(path, ["file"]):
+            name = "" if isinstance(row, RejectedError) else row.get("file", "")
+            if file_key(name) in paths or (file_key(name) in keys and not lies_beside(path, name)):
+                return True
+    return False
+
+
+def lies_beside(catalogue: UPath, name: str) -> bool:
+    with suppress(OSError, ValueError):  # the cell may hold anything
+        return is_visible_file(catalogue.parent / name.strip().replace("\\", "/").lstrip("/"))
+    return False
+
+
+def read_catalogue(path: UPath) -> dict[str, CatalogueEntry]:
     """Entries by `file_key`. Look files up with `find_entry`."""
     entries = {}
     for number, row in catalogue_rows(path):
@@ -29,7 +86,7 @@ def read_catalogue(path: UPath) -> dict[str, Entry]:
         year = year_in_field(stated)
         if stated and year is None:
             raise UserError(f"{path}, line {number}: {stated!r} is not a year such as 2019.")
-        entries[file_key(row["file"])] = Entry(
+        entries[file_key(row["file"])] = CatalogueEntry(
             year, line_of(row.get("title")), authors_of(row.get("authors")), line_of(row.get("url"))
         )
     return entries
@@ -56,7 +113,7 @@ def file_key(relative: str) -> str:
     return unicodedata.normalize("NFC", path).casefold()
 
 
-def find_entry(catalogue: Mapping[str, Entry], relative: str) -> Entry | None:
+def find_entry(catalogue: Mapping[str, CatalogueEntry], relative: str) -> CatalogueEntry | None:
     """The entry for a path within the catalogue's folder, or else for its bare name."""
     key = file_key(relative)
     return catalogue.get(key) or catalogue.get(posixpath.basename(key))

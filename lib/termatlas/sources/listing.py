@@ -4,14 +4,16 @@ import glob
 import os
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from upath import UPath
 
-from termatlas.errors import UserError
+from termatlas.errors import RejectedError, UserError
 from termatlas.paths import RESULT_MARK, Location, fingerprint, is_local, locate
-from termatlas.sources.kinds import CATALOGUE, MAX_FILE_BYTES, is_document, is_records
+from termatlas.reading import MAX_FILE_BYTES
+from termatlas.sources.kinds import CATALOGUE, is_document, is_records
 
 CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS")
 
@@ -24,6 +26,7 @@ class InputFile:
     name: str  # its path within INPUT
     size: int
     fingerprint: str | None  # None if the file cannot be read, or need not be
+    touched: int | None = field(default=None, compare=False)  # a local file's last change
 
     @property
     def path(self) -> UPath:
@@ -43,17 +46,19 @@ class InputFile:
 class Listing:
     files: list[InputFile]
     catalogues: list[UPath]
+    outer_catalogues: list[UPath]  # beside or above INPUT, where they may describe other files
 
 
 def list_inputs(inputs: Iterable[Location], skip: Collection[str] = ()) -> Listing:
     """Each file once, in a fixed order. `skip` names files that are there but are no input."""
     files: dict[str, InputFile] = {}
     catalogues: set[str] = set()
+    outer: set[str] = set()
     for given in inputs:
         root, found = expand(given)
-        places = (root / CATALOGUE, root.parent / CATALOGUE)
         if locate(given).name.lower() != CATALOGUE:
-            catalogues |= {str(path) for path in places if is_visible_file(path)}
+            (outer if locate(given).is_file() else catalogues).add(str(root / CATALOGUE))
+            outer.add(str(root.parent / CATALOGUE))
             nested = {name for name in found if name.rpartition("/")[2].lower() == CATALOGUE}
             catalogues |= {str(root / name) for name in nested}
             found = {name: info for name, info in found.items() if name not in nested}
@@ -63,7 +68,7 @@ def list_inputs(inputs: Iterable[Location], skip: Collection[str] = ()) -> Listi
         for name in sorted(found):
             if (location := str(root / name)) not in files:
                 files[location] = describe(root / name, name, found[name])
-    return Listing(list(files.values()), [locate(name) for name in sorted(catalogues)])
+    return Listing(list(files.values()), existing(catalogues), existing(outer - catalogues))
 
 
 def expand(given: Location) -> tuple[UPath, dict[str, Info]]:
@@ -90,6 +95,10 @@ def expand(given: Location) -> tuple[UPath, dict[str, Info]]:
 def is_plain_folder(folder: UPath) -> bool:
     """Brackets in the name of a folder that exists are no pattern."""
     return not glob.has_magic(folder.path) or folder.is_dir()
+
+
+def existing(locations: Iterable[str]) -> list[UPath]:
+    return [path for path in map(locate, sorted(locations)) if is_visible_file(path)]
 
 
 def is_visible_file(path: UPath) -> bool:
@@ -141,15 +150,43 @@ def is_clutter(name: str) -> bool:
 
 
 def describe(path: UPath, name: str, info: Info) -> InputFile:
-    size, version = 0, None
-    if not is_local(path) or path.is_file():  # opening a pipe would block
-        try:
-            size = path.stat().st_size if is_local(path) else info["size"]
+    size, version, touched = 0, None, None
+    with suppress(PermissionError, FileNotFoundError):
+        if not is_local(path) or path.is_file():  # opening a pipe would block
+            size, touched = path.stat().st_size if is_local(path) else info["size"], touch_of(path)
             if is_records(name) or (is_document(name) and size <= MAX_FILE_BYTES):
                 version = fingerprint(path, info)
-        except PermissionError:
-            pass
-    return InputFile(str(path), unicodedata.normalize("NFC", printable(name)), size, version)
+    name = unicodedata.normalize("NFC", printable(name))
+    return InputFile(str(path), name, size, version, touched)
+
+
+def touch_of(path: UPath) -> int | None:
+    return os.stat(path.path).st_ctime_ns if is_local(path) else None  # noqa: PTH116
+
+
+@contextmanager
+def as_listed(file: InputFile) -> Iterator[UPath]:
+    """For reading a file. What is read is stored under its fingerprint, so the two must agree."""
+    if file.fingerprint is None:
+        raise RejectedError("unreadable", "the file cannot be opened")
+    path = file.path
+    try:
+        try:
+            yield path
+        except RejectedError:
+            check_unchanged(file)
+            raise
+        check_unchanged(file)
+    except PermissionError:
+        raise RejectedError("unreadable", "there is no permission to read the file") from None
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        raise RejectedError("unreadable", "the file was removed during the run") from None
+
+
+def check_unchanged(file: InputFile) -> None:
+    is_untouched = file.touched is not None and touch_of(file.path) == file.touched
+    if not is_untouched and fingerprint(file.path) != file.fingerprint:
+        raise RejectedError("unreadable", "the file changed during the run")
 
 
 def printable(name: str) -> str:

@@ -1,16 +1,23 @@
-"""Reads inputs one after another in this process, for the commands that start no JVM."""
+"""The one loader of documents and records, for a run and for the commands that start no JVM."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+import msgspec
+
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
 from termatlas.paths import Location
-from termatlas.sources.kinds import is_records
-from termatlas.sources.listing import InputFile, list_inputs
+from termatlas.reading import check_size
+from termatlas.reading.isolation import read_isolated
+from termatlas.sources.kinds import is_document, is_records
+from termatlas.sources.listing import InputFile, as_listed, list_inputs
+from termatlas.sources.pieces import WHOLE, Piece, count_lines, cut
 from termatlas.sources.records import iter_rows, record_paper
-from termatlas.sources.single import read_listed
 from termatlas.sources.tables import Row
+
+# These say something of the moment or the machine, and not of the file.
+PASSING_REASONS = ("timeout", "crashed", "unreadable", "needs_ocr")
 
 
 @dataclass(frozen=True)
@@ -26,26 +33,75 @@ class Rejected:
     error: RejectedError
 
 
+def may_pass(outcome: Loaded | Rejected) -> bool:
+    """Another try at the same bytes may go better, so this outcome must not be reused."""
+    if isinstance(outcome, Rejected):
+        return outcome.error.reason in PASSING_REASONS
+    return outcome.paper.awaits_ocr
+
+
 def load_papers(inputs: Iterable[Location]) -> Iterator[Loaded | Rejected]:
     for file in list_inputs(inputs).files:
-        try:
-            yield from load_file(file)
-        except RejectedError as error:
-            yield Rejected(file.source, error)
+        if is_records(file.name):
+            for line, data in records(file):
+                yield load_record(data, with_line(file.source, line))
+        else:
+            yield load_document(file)
 
 
-def load_file(file: InputFile) -> Iterator[Loaded | Rejected]:
-    if is_records(file.name) and file.fingerprint:
-        for number, row in iter_rows(file.path):
-            yield load_record(f"{file.source}:{number}", row)
-    else:
-        yield Loaded(file.source, read_listed(file))
+def with_line(name: str, line: int | None) -> str:
+    return name if line is None else f"{name}:{line}"
 
 
-def load_record(source: str, row: Row | RejectedError) -> Loaded | Rejected:
-    if isinstance(row, RejectedError):
-        return Rejected(source, row)
+def load_document(file: InputFile) -> Loaded | Rejected:
+    try:
+        if not is_document(file.name):
+            raise RejectedError("unsupported", "it is not a PDF, HTML, DOCX, text or records file")
+        check_size(file.size)
+        with as_listed(file) as path:
+            data = path.read_bytes()
+        return Loaded(file.source, read_isolated(data, file.name))
+    except RejectedError as error:
+        return Rejected(file.source, error)
+
+
+def pieces(file: InputFile) -> list[Piece]:
+    """The parts of a records file that tasks can read apart, in order. Reads only its head."""
+    try:
+        with as_listed(file) as path:
+            return cut(path, file.size)
+    except RejectedError:  # `records` will meet the same fault, and report it once
+        return [WHOLE]
+
+
+def lines(file: InputFile, piece: Piece) -> int:
+    """What `piece` adds to the line numbers of the pieces after it."""
+    try:
+        with as_listed(file) as path:
+            return count_lines(path, piece)
+    except RejectedError:
+        return 0
+
+
+def records(file: InputFile, piece: Piece = WHOLE) -> Iterator[tuple[int | None, bytes]]:
+    """Each record's line within the piece, from 1, and its JSON for `load_record`.
+
+    An unusable record is [reason, detail]. So is a fault of the whole file, which has no line.
+    """
+    try:
+        with as_listed(file) as path:
+            for line, row in iter_rows(path, piece):
+                yield line, msgspec.json.encode(row.args if isinstance(row, RejectedError) else row)
+    except RejectedError as error:
+        yield None, msgspec.json.encode(error.args)
+
+
+def load_record(data: bytes, source: str = "") -> Loaded | Rejected:
+    row = msgspec.json.decode(data)
+    if isinstance(row, list):
+        return Rejected(source, RejectedError(*row))
     try:
         return Loaded(source, record_paper(row), row)
     except RejectedError as error:
-        return Rejected(source, error)
+        named = f"{row['id']}: " if "id" in row else ""
+        return Rejected(source, RejectedError(error.reason, named + error.detail))

@@ -12,21 +12,21 @@ from termatlas.reading.fulltext import read_fulltext
 from termatlas.reading.language import detect_language
 from termatlas.reading.repair import repair_text
 from termatlas.sources.fields import authors_of, language_of, line_of, list_of, text_of
-from termatlas.sources.tables import Row, Rows, read_rows
+from termatlas.sources.pieces import WHOLE, Piece, piece_rows
+from termatlas.sources.tables import Row, Rows
 from termatlas.sources.years import year_in_field
 
-CONTENT = ("text", "abstract", "title", "tokens")
 NO_LANGUAGE = ("und", "unknown", "auto", "mixed", "multi", "mul", "other")
 LANGUAGE_SAMPLE_TOKENS = 500
 
 
-def iter_rows(path: UPath) -> Rows:
+def iter_rows(path: UPath, piece: Piece = WHOLE) -> Rows:
     """Each record's line or row number, with its fields or with what is wrong with it."""
     empty = True
-    for number, row in read_rows(path, CONTENT):
+    for number, row in piece_rows(path, piece):
         empty = False
         yield number, row if isinstance(row, RejectedError) else normalised(row)
-    if empty:
+    if empty and piece == WHOLE:
         raise RejectedError("empty", "the file holds no records")
 
 

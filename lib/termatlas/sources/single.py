@@ -1,36 +1,41 @@
-"""Files that hold one paper."""
+"""One document, read as a run reads it."""
 
 from dataclasses import replace
 
-from termatlas.errors import RejectedError, UserError
+from upath import UPath
+
+from termatlas.errors import UserError
 from termatlas.paper import Paper
 from termatlas.paths import Location, locate
-from termatlas.reading import check_size
-from termatlas.reading.isolation import read_isolated
-from termatlas.sources.kinds import is_document
-from termatlas.sources.listing import InputFile, describe
-from termatlas.sources.years import year_from_path
-
-
-def read_listed(file: InputFile) -> Paper:
-    if not is_document(file.name):
-        raise RejectedError("unsupported", "it is not a PDF, HTML, DOCX, text or records file")
-    check_size(file.size)
-    if file.fingerprint is None:
-        raise RejectedError("unreadable", "the file cannot be opened")
-    try:
-        data = file.path.read_bytes()
-    except FileNotFoundError:
-        raise RejectedError("unreadable", "the file was removed during the run") from None
-    return read_isolated(data, file.name)
+from termatlas.sources.catalogue import catalogue_entries
+from termatlas.sources.kinds import CATALOGUE
+from termatlas.sources.listing import Listing, describe, existing
+from termatlas.sources.load import Rejected, load_document
+from termatlas.sources.years import settle_year, year_folder
 
 
 def read_one(location: Location) -> Paper:
-    """As in a run, a year in the file's folder or name goes before the one that it prints."""
     path = locate(location)
     if not path.is_file():
         raise UserError(f"There is no file {location}.")
-    file = describe(path, path.name, path.fs.info(path.path))
-    paper = read_listed(file)
-    from_path = year_from_path(file.folder_and_name)
-    return replace(paper, year=from_path[0]) if from_path else paper
+    root = corpus_of(path)
+    name = path.path.removeprefix(root.path).lstrip("/")
+    file = describe(path, name, path.fs.info(path.path))
+    loaded = load_document(file)
+    if isinstance(loaded, Rejected):
+        raise loaded.error
+    catalogues = existing(str(folder / CATALOGUE) for folder in path.parents)
+    entries, _ = catalogue_entries(Listing([file], [], catalogues))
+    entry, paper = entries.get(0, {}), loaded.paper
+    year, _ = settle_year(file, is_record=False, own=paper.year, catalogued=entry.get("year"))
+    title, authors = entry.get("title") or paper.title, entry.get("authors") or paper.authors
+    return replace(paper, year=year, title=title, authors=authors)
+
+
+def corpus_of(path: UPath) -> UPath:
+    """The folder that stands for INPUT: one that sorts papers by year, or else the file's own."""
+    for folder in path.parents:
+        if year_folder([folder.name]):
+            years = [other for other in folder.parent.glob("*") if year_folder([other.name])]
+            return folder.parent if len(years) > 1 else path.parent
+    return path.parent

@@ -19,6 +19,7 @@ from upath import UPath
 from termatlas.errors import RejectedError
 from termatlas.paths import detect_encoding
 from termatlas.sources.fields import field_names
+from termatlas.sources.kinds import suffix_of
 from termatlas.spreadsheet import from_text
 
 Row = dict[str, Any]
@@ -28,24 +29,33 @@ MAX_ROW_CHARACTERS = 20_000_000
 SAMPLE_BYTES = 1 << 16
 MAX_SAMPLES = 256
 PARQUET_BATCH_ROWS = 64
+DELIMITED = ("csv", "tsv")
 DELIMITERS = ",;\t|"
 # A title, notes or Excel's "sep=;" may stand above the header.
 MAX_LINES_ABOVE_HEADER = 30
 SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+WHOLE_JSON = re.compile(r"\[\s*(\{|$)|\{$")
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 
 
-def read_rows(path: UPath, wanted: Collection[str]) -> Rows:
+def read_rows(path: UPath, wanted: Collection[str], row_groups: range | None = None) -> Rows:
     """Numbered rows under their fields' names. A table needs one of the `wanted` columns."""
-    suffix = path.name.lower().removesuffix(".gz").rpartition(".")[2]
+    suffix = suffix_of(path.name)
     try:
         with opened(path) as file:
             if suffix == "parquet":
-                yield from parquet_rows(file, wanted)
-            elif suffix in ("csv", "tsv"):
-                yield from csv_rows(text_stream(file), wanted)
-            else:
-                yield from json_rows(text_stream(file))
+                yield from parquet_rows(file, wanted, row_groups)
+                return
+            text = as_text(file, encoding_of(file))
+            if suffix in DELIMITED:
+                yield from csv_rows(text, wanted)
+                return
+            if WHOLE_JSON.match(text.readline(SAMPLE_BYTES).strip()):
+                raise RejectedError(
+                    "wrong_format", "it is JSON, not JSON Lines: put a record a line"
+                )
+            text.seek(0)
+            yield from json_rows(text)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise RejectedError("corrupt", f"the archive is cut short or damaged: {error}") from None
 
@@ -62,12 +72,20 @@ def opened(path: UPath) -> Iterator[IO[bytes]]:
         yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if head.startswith(GZIP) else file
 
 
-def text_stream(file: IO[bytes]) -> IO[str]:
+def is_archive(path: UPath) -> bool:
+    return bool(path.fs.cat_file(path.path, start=0, end=len(GZIP)) == GZIP)
+
+
+def encoding_of(file: IO[bytes]) -> str:
     sample = telling_sample(file)
     encoding = "utf-8-sig" if is_mostly_utf8(sample) else detect_encoding(sample)
     if encoding is None:
         raise RejectedError("wrong_format", "it is not a text file")
     file.seek(0)
+    return encoding
+
+
+def as_text(file: IO[bytes], encoding: str) -> IO[str]:
     return io.TextIOWrapper(file, encoding, errors="replace", newline="")
 
 
@@ -92,8 +110,6 @@ def is_mostly_utf8(sample: bytes) -> bool:
 def json_rows(text: IO[str]) -> Rows:
     for number, line in enumerate(text, 1):
         line = line.strip().removeprefix("\ufeff")  # joined files keep their marks
-        if number == 1 and re.match(r"\[\s*(\{|$)|\{$", line):
-            raise RejectedError("wrong_format", "it is JSON, not JSON Lines: put a record a line")
         if line:
             yield number, json_row(line)
 
@@ -190,7 +206,7 @@ def no_columns(wanted: Collection[str], found: str) -> RejectedError:
     return RejectedError("no_columns", f"no column is named {' or '.join(wanted)}; found: {found}")
 
 
-def parquet_rows(file: IO[bytes], wanted: Collection[str]) -> Rows:
+def parquet_rows(file: IO[bytes], wanted: Collection[str], row_groups: range | None) -> Rows:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -200,7 +216,7 @@ def parquet_rows(file: IO[bytes], wanted: Collection[str]) -> Rows:
         names = field_names(columns)
         if not any(name in wanted for name in names):
             raise no_columns(wanted, ", ".join(columns))
-        batches = table.iter_batches(PARQUET_BATCH_ROWS, use_threads=False)
+        batches = table.iter_batches(PARQUET_BATCH_ROWS, row_groups, use_threads=False)
         records = (row for batch in batches for row in batch.rename_columns(names).to_pylist())
         for number, record in enumerate(records, 1):
             yield number, {name: plain(value) for name, value in record.items()}

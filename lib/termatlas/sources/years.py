@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import PurePosixPath
 
+from termatlas.sources.listing import InputFile
+
 FIRST_YEAR = 1500
 FIRST_YEAR_OF_FOLDER = 1900
 # In a name, a lower number is more often a serial number or a subject: "orwell-1984".
@@ -18,6 +20,7 @@ NOT_A_YEAR = re.compile(
     | \b\d{4}-\d{3}[\dx]\b                      # an ISSN, a range of years or of pages
     | \b[a-z]\d\d-\d{4}\b                       # ACL Anthology: P19-2003
     | \b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}\b   # a hash
+    | \b(?-i:(?=[A-Z\d]{8}\b)\d*[A-Z]+\d{4}[A-Z]\w*)  # a library's key: QW2024ZP
     | \b(?:id|no|nr|n|p|pp|page|submission|doc|file|scan|img|image|isbn|issn|iso|gost
          |гост|скан|стр|с)[ .-]*\d+
     | [№#]\ ?\d+
@@ -30,17 +33,21 @@ WORD = re.compile(r"[^\W\d_]{2}")
 FOUR_DIGITS = re.compile(r"(?<!\d)\d{4}(?!\d)")
 
 
-def year_from_path(relative: str) -> tuple[int, str] | None:
-    """The year, and "folder" or "name", of a file's path within its input."""
-    path = PurePosixPath(relative.replace("\\", "/"))
-    folders = path.parent.parts
-    in_folders, in_name = year_in_folders(folders), year_in_name(path.stem)
-    if in_folders and (in_name in (None, in_folders) or year_folder(folders)):
-        return in_folders, "folder"
-    return (in_name, "name") if in_name and not in_folders else None
+def settle_year(
+    file: InputFile, *, is_record: bool, own: int | None, catalogued: int | None
+) -> tuple[int | None, str | None]:
+    """A paper's `year` and `year_source`. `own` is the year that it prints or states itself."""
+    path = PurePosixPath(file.folder_and_name.replace("\\", "/"))
+    around = {"catalogue": catalogued, "folder": year_folder(path.parent.parts)}
+    if is_record:  # it knows its year better than the file that holds many
+        years = {"record": own} | around
+    else:
+        years = around | {"name": year_in_name(path.stem), "front_matter": own}
+    return next(((year, source) for source, year in years.items() if year), (None, None))
 
 
 def year_in_folders(folders: Sequence[str]) -> int | None:
+    """For a conference site, where "dialog2008" is sure to mean the year of the papers."""
     named = (year_in_name(DATE.sub("", name)) for name in reversed(folders))
     return year_folder(folders) or next(filter(None, named), None)
 

@@ -11,9 +11,9 @@ import pyarrow as pa
 from upath import UPath
 
 from termatlas.paper import Paper
-from termatlas.sources.catalogue import find_entry, read_catalogue
 from termatlas.sources.listing import InputFile, Listing
-from termatlas.sources.years import year_from_path
+from termatlas.sources.load import with_line
+from termatlas.sources.years import settle_year
 from termatlas.stages import reuse
 from termatlas.stages.read import ROWS
 from termatlas.stages.stage import Output, Run, Summary
@@ -31,18 +31,6 @@ ENTRIES = pa.unify_schemas(
 )
 
 Entry = dict[str, Any]
-
-
-def catalogue_entries(listing: Listing) -> dict[int, Entry]:
-    """What the catalogues say of each file, by its position in the listing. The nearest wins."""
-    entries = {}
-    for path in sorted(listing.catalogues, key=lambda path: len(path.parts)):
-        catalogue, folder = read_catalogue(path), str(path.parent).rstrip("/") + "/"
-        for position, file in enumerate(listing.files):
-            relative = file.location.removeprefix(folder)
-            if relative != file.location and (entry := find_entry(catalogue, relative)):
-                entries[position] = vars(entry)
-    return entries
 
 
 def papers(run: Run, listing: Listing, read: Output, catalogued: dict[int, Entry]) -> Output:
@@ -96,16 +84,10 @@ def register(
     }
 
 
-def with_line(name: str, line: int | None) -> str:
-    return name if line is None else f"{name}:{line}"
-
-
 def identify(row: Entry, file: InputFile, line: int | None, catalogued: Entry) -> Entry:
-    own = (row["year"], "front_matter" if line is None else "record")
-    years = [(catalogued.get("year"), "catalogue"), year_from_path(file.folder_and_name), own]
-    if line is not None:  # a record knows its year better than the file that holds many
-        years.insert(0, own)
-    year, year_source = next((found for found in years if found and found[0]), (None, None))
+    year, year_source = settle_year(
+        file, is_record=line is not None, own=row["year"], catalogued=catalogued.get("year")
+    )
     details = {key: value for key, value in catalogued.items() if value and line is None}
     paper_id = row["id"] or with_line(file.name, line)
     return row | details | {"paper_id": paper_id, "year": year, "year_source": year_source}

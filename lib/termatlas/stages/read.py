@@ -1,7 +1,6 @@
 """Stage `read`: each file or record becomes a Paper or a rejection."""
 
 import hashlib
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,9 +10,9 @@ import msgspec
 import pyarrow as pa
 from upath import UPath
 
-from termatlas.errors import RejectedError
 from termatlas.paper import Paper
 from termatlas.reading.ocr import ocr_available
+from termatlas.sources import load
 from termatlas.sources.kinds import is_records
 from termatlas.sources.listing import InputFile
 from termatlas.stages import reuse
@@ -40,8 +39,6 @@ ORIGINS = schema(file=INT, line=LONG)
 # A shard is a second or two of work, whatever it holds.
 SHARD_FILES, SHARD_FILE_BYTES = 32, 4_000_000
 SHARD_RECORDS, SHARD_RECORD_BYTES = 1000, 2_000_000
-# Another try, at the next change of the corpus, may go better.
-PASSING_REASONS = ("timeout", "crashed", "unreadable")
 
 Item = TypeVar("Item")
 Row = dict[str, Any]
@@ -104,7 +101,7 @@ def unpack(folder: UPath, version: str, numbered: tuple[int, InputFile]) -> list
     """Splits a file of records, so that many tasks can read them."""
     number, file = numbered
     batches = []
-    groups = batched(record_lines(file), lambda r: len(r[1]), SHARD_RECORDS, SHARD_RECORD_BYTES)
+    groups = batched(load.records(file), lambda r: len(r[1]), SHARD_RECORDS, SHARD_RECORD_BYTES)
     for index, group in enumerate(groups):
         name = f"r{number:05}-{index:06}"
         lines, records = zip(*group, strict=True)
@@ -116,28 +113,17 @@ def unpack(folder: UPath, version: str, numbered: tuple[int, InputFile]) -> list
     return batches
 
 
-def record_lines(file: InputFile) -> Iterator[tuple[int | None, bytes]]:
-    """Each record as a JSON object, and each that is unusable as [reason, detail]."""
-    from termatlas.sources.records import iter_rows
-
-    try:
-        if file.fingerprint is None:
-            raise RejectedError("unreadable", "the file cannot be opened")
-        for line, row in iter_rows(file.path):
-            yield line, msgspec.json.encode(row.args if isinstance(row, RejectedError) else row)
-    except RejectedError as error:
-        yield None, json.dumps(error.args).encode()
-
-
 def read_batch(folder: UPath, batch: Batch, earlier: list[UPath]) -> int:
     def compute(positions: list[int]) -> pa.Table:
         if batch.files:
-            rows = [read_file(batch.files[position][1]) for position in positions]
+            loaded = [load.load_document(batch.files[position][1]) for position in positions]
         else:
             unpacked = parquet.read_file(folder / "records" / f"part-{batch.name}.parquet")
-            rows = [read_record(data) for data in unpacked["record"].take(positions).to_pylist()]
-        for position, row in zip(positions, rows, strict=True):
-            row["key"] = None if row.get("reason") in PASSING_REASONS else batch.keys[position]
+            loaded = list(map(load.load_record, unpacked["record"].take(positions).to_pylist()))
+        rows = [
+            row_of(outcome) | {"key": None if load.may_pass(outcome) else batch.keys[position]}
+            for position, outcome in zip(positions, loaded, strict=True)
+        ]
         return pa.Table.from_pylist(rows, ROWS)
 
     if batch.files:
@@ -146,26 +132,10 @@ def read_batch(folder: UPath, batch: Batch, earlier: list[UPath]) -> int:
     return reuse.fill_part(reuse.part_file(folder, batch.name), batch.keys, earlier, compute)
 
 
-def read_file(file: InputFile) -> Row:
-    from termatlas.sources.single import read_listed
-
-    try:
-        return paper_row(read_listed(file))
-    except RejectedError as error:
-        return {"reason": error.reason, "detail": error.detail}
-
-
-def read_record(data: bytes) -> Row:
-    from termatlas.sources.records import record_paper
-
-    record = msgspec.json.decode(data)
-    try:
-        if isinstance(record, list):
-            raise RejectedError(*record)
-        return paper_row(record_paper(record)) | {name: record.get(name) for name in ("id", "url")}
-    except RejectedError as error:
-        named = f"{record['id']}: " if isinstance(record, dict) and "id" in record else ""
-        return {"reason": error.reason, "detail": named + error.detail}
+def row_of(outcome: load.Loaded | load.Rejected) -> Row:
+    if isinstance(outcome, load.Rejected):
+        return {"reason": outcome.error.reason, "detail": outcome.error.detail}
+    return paper_row(outcome.paper) | {name: outcome.fields.get(name) for name in ("id", "url")}
 
 
 def paper_row(paper: Paper) -> Row:
