@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 from termatlas.keyphrases.acronyms import long_form_length
-from termatlas.keyphrases.batch import Batch, candidate_row, stored_rows
+from termatlas.keyphrases.batch import CandidateBatch, candidate_row, stored_rows
 from termatlas.keyphrases.candidates import CANDIDATE_SCHEMA, MAX_CANDIDATES
 from termatlas.keyphrases.keys import phrase_keys
 from termatlas.paper import Paper, Section
@@ -13,7 +13,7 @@ from tests.keyphrases.samples import ENGLISH, RUSSIAN
 
 
 def features_of(paper, phrase):
-    batch = Batch.of([candidate_row(paper)])
+    batch = CandidateBatch.of([candidate_row(paper)])
     (row,) = np.flatnonzero(batch.keys == phrase_keys([phrase], paper.language))
     return lambda name: batch[name][row]
 
@@ -78,7 +78,7 @@ def test_any_text_gives_real_spans_and_finite_features(language, informal):
     for size in [0, 1, 1, 2, 2, 3, 5, 8, 30, 300, 5000]:
         text = "".join(draw.choice(pieces) + draw.choice([" ", " ", ""]) for _ in range(size))
         row = candidate_row(Paper(language, sections=[Section(None, text)]), informal)
-        batch = Batch.of([row])
+        batch = CandidateBatch.of([row])
         assert all(written in text for written in batch.written)
         assert len(set(batch.keys)) == len(batch.features) == len(batch.written) <= MAX_CANDIDATES
         assert np.isfinite(batch.features).all()
@@ -87,7 +87,10 @@ def test_any_text_gives_real_spans_and_finite_features(language, informal):
 def test_candidates_survive_storage():
     rows = [candidate_row(paper) for paper in (RUSSIAN, Paper("en", title="?"), ENGLISH)]
     table = pa.Table.from_pylist(rows, CANDIDATE_SCHEMA.append(pa.field("language", pa.string())))
-    stored, fresh = Batch.of(list(stored_rows(table.slice(1)))), Batch.of(rows[1:])
+    stored, fresh = (
+        CandidateBatch.of(list(stored_rows(table.slice(1)))),
+        CandidateBatch.of(rows[1:]),
+    )
     assert stored.written == fresh.written
     assert np.array_equal(stored.features, fresh.features)
 

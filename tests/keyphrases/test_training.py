@@ -8,12 +8,12 @@ import pytest
 
 from termatlas.errors import UserError
 from termatlas.keyphrases import network
-from termatlas.keyphrases.batch import Batch, candidate_row
+from termatlas.keyphrases.batch import CandidateBatch, candidate_row
 from termatlas.keyphrases.commands import train_on_inputs
 from termatlas.keyphrases.extract import extract_keyphrases
 from termatlas.keyphrases.keys import phrase_keys
 from termatlas.keyphrases.ranker import Ranker, load_ranker
-from termatlas.keyphrases.tally import PHRASE, evidence, tally_of
+from termatlas.keyphrases.tally import PHRASE, sightings, tally_of
 from termatlas.keyphrases.training import train
 from termatlas.settings import KeyphraseSettings, Settings
 from tests.keyphrases.samples import ENGLISH, odd_field, record
@@ -21,9 +21,11 @@ from tests.keyphrases.samples import ENGLISH, odd_field, record
 
 def test_a_paper_in_a_tally_gets_the_evidence_of_the_others_alone():
     rows = [candidate_row(paper) for paper in odd_field(12, seed=0)]
-    paper = Batch.of(rows[:1])
-    inside = evidence(paper, tally_of([Batch.of(rows)], True).without_rare(), True, True)
-    outside = evidence(paper, tally_of([Batch.of(rows[1:])], True).without_rare(), False, True)
+    paper = CandidateBatch.of(rows[:1])
+    inside = sightings(paper, tally_of([CandidateBatch.of(rows)], True).without_rare(), True, True)
+    outside = sightings(
+        paper, tally_of([CandidateBatch.of(rows[1:])], True).without_rare(), False, True
+    )
     assert inside.marks.any()
     assert np.array_equal(inside.marks, outside.marks)
     assert np.array_equal(inside.totals, outside.totals)
@@ -31,8 +33,10 @@ def test_a_paper_in_a_tally_gets_the_evidence_of_the_others_alone():
 
 def test_other_authors_choices_are_counted_even_where_their_texts_lack_the_phrase():
     others = [replace(paper, author_keywords=["beam search"]) for paper in odd_field(3, seed=0)]
-    paper = Batch.of([candidate_row(ENGLISH)])
-    found = evidence(paper, tally_of([Batch.of(list(map(candidate_row, others)))]), False, False)
+    paper = CandidateBatch.of([candidate_row(ENGLISH)])
+    found = sightings(
+        paper, tally_of([CandidateBatch.of(list(map(candidate_row, others)))]), False, False
+    )
     row = paper.keys == phrase_keys(["beam search"], "en")
     assert found.marks[row, PHRASE].tolist() == [[0, 0, 3]]
 
@@ -95,7 +99,7 @@ def test_training_needs_keywords_that_it_can_find(keywords, message):
 
 @pytest.fixture(scope="module")
 def small_ranker():
-    tally = tally_of([Batch.of([candidate_row(ENGLISH)])])
+    tally = tally_of([CandidateBatch.of([candidate_row(ENGLISH)])])
     return replace(load_ranker(), networks=load_ranker().networks[:1], tally=tally).to_bytes()
 
 

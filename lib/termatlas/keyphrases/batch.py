@@ -17,7 +17,7 @@ PAPERS_PER_BATCH = 100
 
 
 @dataclass(frozen=True)
-class Batch:
+class CandidateBatch:
     # One item per paper.
     languages: list[str]
     sizes: np.ndarray
@@ -32,7 +32,7 @@ class Batch:
     author_keys: np.ndarray
 
     @classmethod
-    def of(cls, rows: list[dict[str, Any]]) -> "Batch":
+    def of(cls, rows: list[dict[str, Any]]) -> "CandidateBatch":
         """From rows of CANDIDATE_SCHEMA that also have a `language`."""
 
         def flat(name: str, dtype: type) -> np.ndarray:
@@ -98,12 +98,12 @@ def stored_rows(table: pa.Table) -> Iterator[dict[str, Any]]:
     return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
 
-def batches(rows: Iterable[dict[str, Any]]) -> Iterator[Batch]:
+def batches(rows: Iterable[dict[str, Any]]) -> Iterator[CandidateBatch]:
     pending = []
     for row in rows:
         pending.append(row)
         if len(pending) == PAPERS_PER_BATCH:
-            yield Batch.of(pending)
+            yield CandidateBatch.of(pending)
             pending = []
     if pending:
-        yield Batch.of(pending)
+        yield CandidateBatch.of(pending)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from termatlas.errors import UserError
-from termatlas.keyphrases.batch import Batch, batches, candidate_row
+from termatlas.keyphrases.batch import CandidateBatch, batches, candidate_row
 from termatlas.keyphrases.keys import WORD_PART, stem
 from termatlas.keyphrases.methods import METHODS, Case
 from termatlas.keyphrases.ranker import Ranker, load_ranker, paper_key
@@ -125,7 +125,7 @@ def evaluate_collection(
 
 
 def method_scores(
-    papers: list[Paper], corpus: list[Batch], ranker: Ranker, settings: Settings
+    papers: list[Paper], corpus: list[CandidateBatch], ranker: Ranker, settings: Settings
 ) -> Iterator[tuple[str, list[np.ndarray]]]:
     """Each method's scores for each batch, with the collection as the corpus."""
     tally = tally_of(corpus)

@@ -1,7 +1,7 @@
 """The keyphrases of one paper, with no corpus and no JVM."""
 
 from termatlas.errors import RejectedError, UserError
-from termatlas.keyphrases.batch import Batch
+from termatlas.keyphrases.batch import CandidateBatch
 from termatlas.keyphrases.candidates import candidate_columns
 from termatlas.keyphrases.methods import METHODS, Case
 from termatlas.keyphrases.ranker import load_ranker
@@ -25,7 +25,7 @@ def extract_keyphrases(
     paper = text_or_paper if isinstance(text_or_paper, Paper) else paper_of(text_or_paper)
     tokens = analyse(paper.text, paper.language)
     row = candidate_columns(paper, tokens, settings.informal)
-    batch = Batch.of([row | {"language": paper.language}])
+    batch = CandidateBatch.of([row | {"language": paper.language}])
     if settings.method == "topical":
         scores = topical(tokens, batch.words)
     else:

@@ -2,10 +2,18 @@
 
 import numpy as np
 
-from termatlas.keyphrases.batch import Batch
+from termatlas.keyphrases.batch import CandidateBatch
 from termatlas.keyphrases.candidates import TRAITS
 from termatlas.keyphrases.features import FEATURES
-from termatlas.keyphrases.tally import CHOSEN, OFFERED, PAPERS, PHRASE, TRAIT_MARKS, WORDS, Evidence
+from termatlas.keyphrases.tally import (
+    CHOSEN,
+    OFFERED,
+    PAPERS,
+    PHRASE,
+    TRAIT_MARKS,
+    WORDS,
+    Sightings,
+)
 
 # A rate of choice starts at the usual one, as if so many candidates had been seen at it.
 USUAL_RATE, PRIOR_CANDIDATES = 0.04, 15
@@ -14,7 +22,7 @@ SMALL_CORPUS, LARGE_CORPUS = 10, 300
 INPUT_COUNT = len(FEATURES) + len(TRAITS) + 30
 
 
-def ranker_inputs(batch: Batch, known: Evidence, corpus: Evidence) -> np.ndarray:
+def ranker_inputs(batch: CandidateBatch, known: Sightings, corpus: Sightings) -> np.ndarray:
     """`known` comes from the ranker's training papers, `corpus` from the papers at hand."""
     has_corpus = corpus.totals[:, PAPERS] >= SMALL_CORPUS
     has_authors = corpus.totals[:, CHOSEN] >= SMALL_CORPUS
@@ -29,25 +37,25 @@ def ranker_inputs(batch: Batch, known: Evidence, corpus: Evidence) -> np.ndarray
     return np.hstack([batch.features, np.array(columns, np.float32).T])
 
 
-def commonness(evidence: Evidence) -> np.ndarray:
+def commonness(seen: Sightings) -> np.ndarray:
     """0 for what no other paper has, and 6 for what all have, whatever the number of papers."""
-    return np.log1p(400 * evidence.marks[..., PAPERS] / (evidence.totals[:, [PAPERS]] + 20))
+    return np.log1p(400 * seen.marks[..., PAPERS] / (seen.totals[:, [PAPERS]] + 20))
 
 
-def rarity(batch: Batch, evidence: Evidence) -> list[np.ndarray]:
-    common = commonness(evidence)
+def rarity(batch: CandidateBatch, seen: Sightings) -> list[np.ndarray]:
+    common = commonness(seen)
     tfidf = batch["count"] + np.log(6.5 - common[:, PHRASE])
     return [common[:, PHRASE], tfidf - batch.paper_max(tfidf), *over_words(batch, common[:, WORDS])]
 
 
-def popularity(batch: Batch, evidence: Evidence) -> list[np.ndarray]:
-    phrase = evidence.marks[:, PHRASE]
+def popularity(batch: CandidateBatch, seen: Sightings) -> list[np.ndarray]:
+    phrase = seen.marks[:, PHRASE]
     # In a very large corpus every common phrase has been some author's keyword.
-    scale = 1000 / np.maximum(evidence.totals[:, CHOSEN], 1000)
+    scale = 1000 / np.maximum(seen.totals[:, CHOSEN], 1000)
     return [
         np.log1p(phrase[:, CHOSEN] * scale),
         choice_rate(phrase),
-        *over_words(batch, choice_rate(evidence.marks[:, WORDS])),
+        *over_words(batch, choice_rate(seen.marks[:, WORDS])),
     ]
 
 
@@ -57,7 +65,7 @@ def choice_rate(counts: np.ndarray) -> np.ndarray:
     return np.log((counts[..., CHOSEN] + USUAL_RATE * PRIOR_CANDIDATES) / expected)
 
 
-def over_words(batch: Batch, values: np.ndarray) -> list[np.ndarray]:
+def over_words(batch: CandidateBatch, values: np.ndarray) -> list[np.ndarray]:
     """The mean, least, greatest, first and last of the values of a phrase's words."""
     is_word = batch.words != 0
     values = np.where(is_word, values, values[:, :1])

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termatlas.keyphrases.batch import Batch
+from termatlas.keyphrases.batch import CandidateBatch
 from termatlas.keyphrases.inputs import ranker_inputs
 from termatlas.keyphrases.network import probability
 from termatlas.keyphrases.ranker import Ranker
-from termatlas.keyphrases.tally import EMPTY, PAPERS, PHRASE, WORDS, Evidence, Tally, evidence
+from termatlas.keyphrases.tally import EMPTY, PAPERS, PHRASE, WORDS, Sightings, Tally, sightings
 
 # How much a mention in each section says, after the share of keyphrases that occur there.
 SECTION_YIELD = {
@@ -29,21 +29,21 @@ SECTION_YIELD = {
 class Case:
     """Candidates with all the evidence on them."""
 
-    batch: Batch
-    known: Evidence  # from the ranker's training papers
-    corpus: Evidence
+    batch: CandidateBatch
+    known: Sightings  # from the ranker's training papers
+    corpus: Sightings
 
     @classmethod
     def of(
         cls,
-        batch: Batch,
+        batch: CandidateBatch,
         ranker: Ranker,
         corpus: Tally = EMPTY,
         in_corpus: np.ndarray | bool = True,
     ) -> "Case":
         """`in_corpus` marks the papers that the tally `corpus` includes."""
-        known = evidence(batch, ranker.tally, is_counted=False, with_traits=True)
-        return cls(batch, known, evidence(batch, corpus, in_corpus, with_traits=False))
+        known = sightings(batch, ranker.tally, is_counted=False, with_traits=True)
+        return cls(batch, known, sightings(batch, corpus, in_corpus, with_traits=False))
 
     def idf(self, marks: int | slice = PHRASE) -> np.ndarray:
         """Over the corpus and the training papers together."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from termatlas.keyphrases.batch import Batch
-from termatlas.morphology import display
+from termatlas.keyphrases.batch import CandidateBatch
+from termatlas.morphology.presentation import display, plain_words
 
 TOP = 15
 # The score of a phrase is multiplied by this for each listed one that holds it, or that it holds.
@@ -22,7 +22,7 @@ class Keyphrase(NamedTuple):
 
 
 def best_phrases(
-    batch: Batch, scores: np.ndarray, top: int = TOP, informal: bool = False
+    batch: CandidateBatch, scores: np.ndarray, top: int = TOP, informal: bool = False
 ) -> Iterator[list[Keyphrase]]:
     """A list for each paper of the batch. `scores` are not negative."""
     numbers = listed_numbers(batch)
@@ -33,14 +33,14 @@ def best_phrases(
                 break
             written = " ".join(batch.written[rows.start + row].split())
             if informal:
-                phrase = without_opening_capital(written)
+                phrase = " ".join(plain_words(written, language))
             else:
                 phrase = display(written, language, numbers[rows.start + row])
             listed.setdefault(phrase.casefold(), Keyphrase(phrase, round(score, 5)))
         yield list(listed.values())
 
 
-def listed_numbers(batch: Batch) -> np.ndarray:
+def listed_numbers(batch: CandidateBatch) -> np.ndarray:
     """True for the plural, False for the singular, and None where `display` should choose."""
     plural_share = batch["plural"] / (batch["plural"] + batch["singular"] + 1e-6)
     # Authors list single words in the singular unless the text keeps using the plural.
@@ -67,7 +67,3 @@ def in_order(scores: np.ndarray, words: np.ndarray) -> Iterator[tuple[int, float
         else:
             listed.append(own)
             yield row, score
-
-
-def without_opening_capital(phrase: str) -> str:
-    return phrase[0].lower() + phrase[1:] if phrase.split()[0].istitle() else phrase

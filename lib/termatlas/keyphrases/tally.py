@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termatlas.keyphrases.batch import Batch, within
+from termatlas.keyphrases.batch import CandidateBatch, within
 from termatlas.keyphrases.candidates import TRAITS, WORD_SLOTS
 from termatlas.keyphrases.keys import KEY, find, text_key
 
@@ -58,12 +58,12 @@ def is_rare(counts: np.ndarray) -> np.ndarray:
     return (counts[..., PAPERS] < 2) & (counts[..., CHOSEN] == 0)
 
 
-def language_marks(batch: Batch) -> np.ndarray:
+def language_marks(batch: CandidateBatch) -> np.ndarray:
     """The keys under which the papers themselves are counted. They also salt all other keys."""
     return np.array([text_key(f"<{language}>") for language in batch.languages], KEY)
 
 
-def marks(batch: Batch, with_traits: bool) -> np.ndarray:
+def marks(batch: CandidateBatch, with_traits: bool) -> np.ndarray:
     """A row of keys for each candidate: its phrase's, its words' (or zeros) and its traits'."""
     salt = language_marks(batch)[batch.paper, None]
     columns = [batch.keys[:, None] + salt, np.where(batch.words, batch.words + 2 * salt, 0)]
@@ -74,7 +74,7 @@ def marks(batch: Batch, with_traits: bool) -> np.ndarray:
     return np.hstack(columns)
 
 
-def tally_by_paper(batch: Batch, with_traits: bool) -> Tally:
+def tally_by_paper(batch: CandidateBatch, with_traits: bool) -> Tally:
     """Each paper's own counts, under keys made by `within`."""
     salt, has_keywords = language_marks(batch), batch.author_sizes > 0
     found = marks(batch, with_traits)
@@ -94,22 +94,22 @@ def tally_by_paper(batch: Batch, with_traits: bool) -> Tally:
     return tally
 
 
-def tally_of(batches: Iterable[Batch], with_traits: bool = False) -> Tally:
+def tally_of(batches: Iterable[CandidateBatch], with_traits: bool = False) -> Tally:
     own = (tally_by_paper(batch, with_traits) for batch in batches)
     return Tally.merged(Tally.of(tally.keys.astype(KEY), tally.counts) for tally in own)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Sightings:
     """A tally's counts for each candidate of a batch."""
 
     marks: np.ndarray  # candidates x marks x counts
     totals: np.ndarray  # candidates x counts: the papers in the candidate's language
 
 
-def evidence(
-    batch: Batch, tally: Tally, is_counted: np.ndarray | bool, with_traits: bool
-) -> Evidence:
+def sightings(
+    batch: CandidateBatch, tally: Tally, is_counted: np.ndarray | bool, with_traits: bool
+) -> Sightings:
     """`is_counted` marks the papers that `tally` includes: none is evidence for itself."""
     keys = np.column_stack([marks(batch, with_traits), language_marks(batch)[batch.paper]])
     counts = tally[keys]
@@ -118,4 +118,4 @@ def evidence(
         own *= np.broadcast_to(is_counted, batch.sizes.shape)[batch.paper, None, None]
         counts = np.maximum(counts - own, 0)
     counts[is_rare(counts)] = 0
-    return Evidence(counts[:, :-1], counts[:, -1])
+    return Sightings(counts[:, :-1], counts[:, -1])

@@ -7,13 +7,13 @@ from itertools import islice
 import numpy as np
 
 from termatlas.errors import UserError
-from termatlas.keyphrases.batch import Batch, batches, candidate_row
+from termatlas.keyphrases.batch import CandidateBatch, batches, candidate_row
 from termatlas.keyphrases.inputs import ranker_inputs
 from termatlas.keyphrases.keys import KEY
 from termatlas.keyphrases.methods import Case, kea_features
 from termatlas.keyphrases.network import Network
 from termatlas.keyphrases.ranker import KEA_BINS, Ranker, load_ranker, paper_key
-from termatlas.keyphrases.tally import CHOSEN, OFFERED, Evidence, Tally, evidence, tally_of
+from termatlas.keyphrases.tally import CHOSEN, OFFERED, Sightings, Tally, sightings, tally_of
 from termatlas.paper import Paper
 
 MIN_PAPERS, MAX_PAPERS = 10, 5_000
@@ -67,12 +67,14 @@ def train(papers: Iterable[Paper], start: Ranker | None = None, seed: int = 0) -
     return Ranker(networks, tally.without_rare(), kea, np.union1d(start.papers, keys))
 
 
-def examples(corpus: Sequence[Batch], known: Tally, random: np.random.Generator) -> Examples:
+def examples(
+    corpus: Sequence[CandidateBatch], known: Tally, random: np.random.Generator
+) -> Examples:
     """The candidates of the papers that have keywords. `known` includes the whole corpus."""
     tally, parts = tally_of(corpus), []
     for batch in corpus:
-        from_known = evidence(batch, known, is_counted=True, with_traits=True)
-        from_corpus = evidence(batch, tally, is_counted=True, with_traits=False)
+        from_known = sightings(batch, known, is_counted=True, with_traits=True)
+        from_corpus = sightings(batch, tally, is_counted=True, with_traits=False)
         inputs = ranker_inputs(batch, from_known, partly_hidden(from_corpus, random))
         kea = np.column_stack(kea_features(Case(batch, from_known, from_corpus)))
         labelled = batch.author_sizes[batch.paper] > 0
@@ -80,7 +82,7 @@ def examples(corpus: Sequence[Batch], known: Tally, random: np.random.Generator)
     return Examples.joined(parts)
 
 
-def partly_hidden(corpus: Evidence, random: np.random.Generator) -> Evidence:
+def partly_hidden(corpus: Sightings, random: np.random.Generator) -> Sightings:
     """One ranker serves a lone paper, a corpus with no keywords and a corpus with them."""
     visible = np.ones((3, 3), np.float32)
     visible[0] = 0

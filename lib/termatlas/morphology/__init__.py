@@ -1,9 +1,10 @@
 """Tokens, lemmas, tags and noun phrases of Russian and English text."""
 
 from termatlas.morphology.analysis import analyse, analyse_words, lemmatize
-from termatlas.morphology.evidence import possible_lemmas, shared_lemmas
+from termatlas.morphology.lemmas import possible_lemmas, shared_lemmas
 from termatlas.morphology.phrases import noun_phrases
-from termatlas.morphology.presentation import display
+from termatlas.morphology.presentation import display, display_term
+from termatlas.morphology.russian.paradigms import is_russian_word
 from termatlas.morphology.stems import stem, word_family
 from termatlas.morphology.tokens import Tag, Tokens
 
@@ -13,6 +14,8 @@ __all__ = [
     "analyse",
     "analyse_words",
     "display",
+    "display_term",
+    "is_russian_word",
     "lemmatize",
     "noun_phrases",
     "possible_lemmas",

@@ -8,7 +8,7 @@ from termatlas.morphology.analysis import DICTIONARIES, check_language
 from termatlas.morphology.english import lexicon
 from termatlas.morphology.russian import citation, readings
 from termatlas.morphology.russian.paradigms import Kind
-from termatlas.morphology.spelling import has_inner_capital, is_acronym
+from termatlas.morphology.spelling import REMEMBERED_FORMS, has_inner_capital, is_acronym
 
 PART = re.compile(r"[^\W_]+")
 CAPITAL_PREPOSITIONS = frozenset("ВКСОУИ")
@@ -16,20 +16,32 @@ LIKELY_NAME = 0.6
 ACRONYM_LETTERS = 3  # a row of capital words no longer than this is no heading: УК РФ
 
 
-@lru_cache(2**15)
+def display_term(term: str, written: str, language: str) -> str:
+    """A counted term as a reader sees it. `term` is its lemmas, `written` its commonest form."""
+    # A lone lemma is fit to show, and reading it again can only spoil it («идиома», «идиом»).
+    is_lone_lemma = written == term and " " not in term
+    return term if is_lone_lemma else display(written, language) or term
+
+
+@lru_cache(REMEMBERED_FORMS)
 def display(written: str, language: str, plural: bool | None = None) -> str:
     """«Акцентных схем» becomes «акцентная схема», and "Neural Networks" "neural networks".
 
     A Russian phrase goes into the singular unless it is a nominative plural already or is of a kind
     that authors list in the plural. `plural` settles its number instead.
     """
+    words = plain_words(written, language)
+    return " ".join(citation.cite(words, plural) if words and language == "ru" else words)
+
+
+def plain_words(written: str, language: str) -> list[str]:
+    """The words of a span, with only the capitals that are their own."""
     check_language(language)
     words = written.replace("\u0301", "").split()
     in_heading = len(words) > 1 and written.isupper() and max(map(len, words)) > ACRONYM_LETTERS
     if len(words) > 2 and all(word[0].isupper() for word in words):
         words = [word.lower() if word in CAPITAL_PREPOSITIONS else word for word in words]
-    words = [in_plain_case(word, language, n == 0, in_heading) for n, word in enumerate(words)]
-    return " ".join(citation.cite(words, plural) if words and language == "ru" else words)
+    return [in_plain_case(word, language, n == 0, in_heading) for n, word in enumerate(words)]
 
 
 def in_plain_case(word: str, language: str, first: bool, in_heading: bool) -> str:

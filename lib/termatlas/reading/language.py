@@ -1,9 +1,7 @@
 """Which language a text is written in."""
 
 import re
-from functools import cache
 from string import ascii_letters
-from typing import Any
 
 from termatlas.letters import CYRILLIC, LATIN
 from termatlas.paper import LANGUAGES
@@ -81,14 +79,3 @@ def likelihoods(sample: str) -> dict[str, float]:
     import py3langid
 
     return dict(py3langid.rank(sample))
-
-
-def is_russian_word(word: str) -> bool:
-    return bool(russian_dictionary().word_is_known(word))
-
-
-@cache
-def russian_dictionary() -> Any:
-    import pymorphy3
-
-    return pymorphy3.MorphAnalyzer()

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from termatlas.reading.language import NEIGHBOURS_LETTERS, is_russian_word
+from termatlas.morphology import is_russian_word
+from termatlas.reading.language import NEIGHBOURS_LETTERS
 
 SAMPLE_CHARACTERS = 600
 MIN_CHARACTERS = 40

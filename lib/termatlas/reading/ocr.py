@@ -11,7 +11,7 @@ from string import punctuation
 from typing import TYPE_CHECKING, NamedTuple
 
 from termatlas.letters import LATIN
-from termatlas.reading.language import is_russian_word
+from termatlas.morphology import is_russian_word
 from termatlas.reading.layout.line import Line, guess_size, with_even_sizes
 
 if TYPE_CHECKING:

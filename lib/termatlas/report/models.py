@@ -1,12 +1,11 @@
 """One file for each model: its topics, their terms and its pyLDAvis view."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from upath import UPath
 
-from termatlas.morphology import display
+from termatlas.morphology import display_term
 from termatlas.report.data import rows, write_data
 from termatlas.report.ldavis import ldavis_data
 from termatlas.store.result import Result
@@ -14,8 +13,6 @@ from termatlas.topics.views import distinct_names, model_terms
 
 TERM_COLUMNS = ["topic", "term", "display", "probability", "lift", "count", "listed"]
 MIN_SHARE = 1e-9  # saliency divides by a topic's share
-
-remembered_display = lru_cache(maxsize=100_000)(display)
 
 
 def write_models(result: Result, folder: UPath, models: list[tuple[str, str]]) -> None:
@@ -32,7 +29,7 @@ def model_data(result: Result, language: str, scope: str) -> dict[str, Any]:
     def name(places: list[int]) -> list[str]:
         written = vocabulary.take(places).to_pydict()
         shown = {
-            term: displays.get(term) or remembered_display(form, language)
+            term: displays.get(term) or display_term(term, form, language)
             for term, form in zip(written["term"], written["written"], strict=True)
         }
         return distinct_names(list(shown), shown)

@@ -6,7 +6,7 @@ from functools import cache
 from upath import UPath
 
 from termatlas.letters import is_russian
-from termatlas.morphology import display
+from termatlas.morphology import display_term
 from termatlas.store import parquet
 
 
@@ -18,9 +18,6 @@ def labeller(counted_folder: UPath) -> Callable[[str], str]:
 
     @cache
     def show(term: str) -> str:
-        form = written.get(term, term)
-        if form == term or (form.isalpha() and form.islower()):  # a plain word is its lemma
-            return term
-        return display(form, "ru" if is_russian(term) else "en")
+        return display_term(term, written.get(term, term), "ru" if is_russian(term) else "en")
 
     return show

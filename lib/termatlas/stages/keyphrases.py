@@ -9,7 +9,7 @@ import pyarrow as pa
 from upath import UPath
 
 from termatlas import morphology
-from termatlas.keyphrases.batch import Batch, batches, stored_rows
+from termatlas.keyphrases.batch import CandidateBatch, batches, stored_rows
 from termatlas.keyphrases.candidates import CANDIDATE_SCHEMA
 from termatlas.keyphrases.methods import METHODS, Case
 from termatlas.keyphrases.ranker import load_ranker
@@ -28,7 +28,7 @@ from termatlas.topics.schemas import ALL_YEARS
 SAMPLE_PAPERS = 5_000
 COUNTS = ("papers", "offered", "chosen")
 
-Scored = Iterator[tuple[Batch, np.ndarray]]
+Scored = Iterator[tuple[CandidateBatch, np.ndarray]]
 
 
 def keyphrases(run: Run, corpus: Corpus, counted: Output, topics: Output) -> Output:
@@ -100,7 +100,7 @@ def score_by_topics(topics_folder: UPath, shard: Shard) -> Scored:
     mixtures = read_mixtures(topics_folder, table["paper_id"])
     papers = zip(table["paper_id"].to_pylist(), shard.papers(), stored_rows(table), strict=True)
     for paper_id, paper, row in papers:
-        batch, tokens = Batch.of([row]), morphology.analyse(paper.text, paper.language)
+        batch, tokens = CandidateBatch.of([row]), morphology.analyse(paper.text, paper.language)
         word_topics = read_word_topics(topics_folder, paper.language)
         yield batch, topical(tokens, batch.words, word_topics, mixtures.get(paper_id))
 

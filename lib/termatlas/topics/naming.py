@@ -74,8 +74,7 @@ class Term:
 
 def wordings(keys: Sequence[str], written: Sequence[str], language: str) -> list[Wording]:
     displays = [
-        # A lone lemma is fit to show, and reading it again can only spoil it («идиома», «идиом»).
-        key if form == key and " " not in key else morphology.display(form, language) or key
+        morphology.display_term(key, form, language)
         for key, form in zip(keys, written, strict=True)
     ]
     words = [display.split() or [display] for display in displays]

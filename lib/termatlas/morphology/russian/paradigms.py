@@ -98,6 +98,10 @@ def spellings_of(word: str) -> list[str]:
     return morph.dictionary.words.similar_keys(word, morph.char_substitutes)
 
 
+def is_russian_word(word: str) -> bool:
+    return bool(spellings_of(word))
+
+
 def frequency(spelling: str, place: Place) -> float:
     """How often OpenCorpora reads the word so; 0 if it is too rare there to tell."""
     return analyser().prob_estimator.p_t_given_w.prob(spelling, cell(place).tag)

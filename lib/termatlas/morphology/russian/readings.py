@@ -48,7 +48,7 @@ class Reading(NamedTuple):
 
 
 def is_known(word: str) -> bool:
-    return bool(paradigms.spellings_of(word.rpartition("-")[2]))
+    return paradigms.is_russian_word(word.rpartition("-")[2])
 
 
 def is_abbreviation(word: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from termatlas.letters import CYRILLIC
-from termatlas.reading.language import is_russian_word
+from termatlas.morphology import is_russian_word
 from termatlas.reading.layout.line import Line
 
 BREAK = "\xad"  # a hyphen that ended a line
