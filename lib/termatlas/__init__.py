@@ -76,6 +76,6 @@ def load_table(out: Location, name: str) -> pd.DataFrame:
 def pyldavis_inputs(out: Location, language: str, scope: str | int = "all") -> dict[str, Any]:
     """Keyword arguments for `pyLDAvis.prepare`."""
     from termatlas.store.result import open_result
-    from termatlas.topics import views
+    from termatlas.topics import ldavis
 
-    return views.pyldavis_inputs(open_result(out), language, str(scope))
+    return ldavis.pyldavis_inputs(open_result(out), language, str(scope))

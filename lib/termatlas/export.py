@@ -26,7 +26,7 @@ def selected_rows(
 ) -> tuple[list[str], Iterable[Row]]:
     """The columns and rows of a table, or of "matrix": one model's topic-term matrix."""
     if table == "matrix":
-        from termatlas.topics.views import topic_term_matrix
+        from termatlas.topics.matrices import topic_term_matrix
 
         languages = set(result.table("models", ["language"])["language"].to_pylist())
         if not language and len(languages) != 1:

@@ -14,7 +14,7 @@ from termatlas.report import words
 from termatlas.report.ldavis import LAMBDA_STEP, ldavis_data
 from termatlas.report.sources import file_name, link, without_folders
 from termatlas.settings import Settings, TopicSettings
-from termatlas.topics.views import topic_map
+from termatlas.topics.ldavis import topic_map
 from tests.report.made_up import build, made_up
 
 

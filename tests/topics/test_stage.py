@@ -10,7 +10,7 @@ import pytest
 from termatlas.errors import UserError
 from termatlas.settings import TopicSettings
 from termatlas.stages import topics as stage
-from termatlas.topics import views
+from termatlas.topics import continuity, ldavis, matrices
 from termatlas.topics.modelling import Job
 from termatlas.topics.scope import Scope
 from tests.topics.corpora import planted, subject_of
@@ -61,7 +61,7 @@ def test_each_subject_is_a_topic_with_its_own_typical_papers(result):
 
 def test_shares_and_counts_are_of_real_tokens(result, records):
     uses = Counter(token for record in records for token in record["tokens"])
-    terms, _ = views.model_terms(result, **MODEL)
+    terms, _ = matrices.model_terms(result, **MODEL)
     assert terms["count"].to_pylist() == [uses[term] for term in terms["term"].to_pylist()]
     known = set(terms["term"].to_pylist())
     lengths = {r["id"]: sum(token in known for token in r["tokens"]) for r in records}
@@ -85,7 +85,7 @@ def test_engines_agree_and_only_all_years_go_to_mllib(in_task, by_mllib):
     (ours,), (theirs,) = rows(in_task, "models"), rows(by_mllib, "models")
     for score in ("papers", "c_v", "perplexity"):
         assert theirs[score] == pytest.approx(ours[score], rel=0.05)
-    continued = views.continued_topics(in_task, by_mllib)
+    continued = continuity.continued_topics(in_task, by_mllib)
     assert sorted(row["previous_topic"] for row in continued) == [1, 2, 3]
     assert min(row["similarity"] for row in continued) > 0.95
 
@@ -117,7 +117,7 @@ def test_a_scope_that_outgrows_a_task_goes_to_mllib(engine, name, extra_cells, e
 @pytest.mark.parametrize("weight", [0, 0.6, 1])
 def test_relevance_order_is_that_of_pyldavis(example_result, weight):
     model = {"language": "ru", "scope": "all"}
-    prepared = pyLDAvis.prepare(**views.pyldavis_inputs(example_result, **model), lambda_step=0.2)
+    prepared = pyLDAvis.prepare(**ldavis.pyldavis_inputs(example_result, **model), lambda_step=0.2)
     table = example_result.table("topic_terms", **model).to_pandas()
     table["relevance"] = weight * np.log(table.probability) + (1 - weight) * np.log(table.lift)
     for topic, ours in table.groupby("topic"):
@@ -131,7 +131,7 @@ def test_relevance_order_is_that_of_pyldavis(example_result, weight):
 
 
 def test_pyldavis_keeps_our_numbers_and_shares(result):
-    prepared = pyLDAvis.prepare(**views.pyldavis_inputs(result, **MODEL), lambda_step=0.5)
+    prepared = pyLDAvis.prepare(**ldavis.pyldavis_inputs(result, **MODEL), lambda_step=0.5)
     circles = json.loads(prepared.to_json())["mdsDat"]
     assert circles["topics"] == [1, 2, 3]
     shares = [100 * topic["share"] for topic in rows(result, "topics")]
@@ -140,12 +140,12 @@ def test_pyldavis_keeps_our_numbers_and_shares(result):
 
 def test_topic_map_has_the_distances_of_pyldavis():
     topics = np.random.default_rng(0).dirichlet(np.ones(30), 6)
-    ours, theirs = views.topic_map(topics), np.real(pyLDAvis.js_PCoA(topics))
+    ours, theirs = ldavis.topic_map(topics), np.real(pyLDAvis.js_PCoA(topics))
     assert np.abs(ours) == pytest.approx(np.abs(theirs), abs=1e-9)
 
 
 def test_matrix_holds_the_probabilities_of_topic_terms(in_task):
-    matrix = views.topic_term_matrix(in_task, **MODEL).to_pandas().set_index("term")
+    matrix = matrices.topic_term_matrix(in_task, **MODEL).to_pandas().set_index("term")
     assert matrix.sum().tolist() == pytest.approx([1, 1, 1])
     for row in rows(in_task, "topic_terms"):
         assert matrix.loc[row["term"], f"topic_{row['topic']}"] == pytest.approx(
@@ -158,7 +158,7 @@ def test_matrix_holds_the_probabilities_of_topic_terms(in_task):
 )
 def test_asking_for_an_absent_model_lists_those_present(in_task, language, scope, present):
     with pytest.raises(UserError, match=f"It has: {present}"):
-        views.topic_term_matrix(in_task, language, scope)
+        matrices.topic_term_matrix(in_task, language, scope)
 
 
 @pytest.mark.parametrize("language", ["ru", "en"])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from termatlas.topics.views import topic_map
+from termatlas.topics.ldavis import topic_map
 
 BARS = 30
 LAMBDA_STEP = 0.1  # also the step of the page's slider

@@ -9,7 +9,8 @@ from termatlas.morphology import display_term
 from termatlas.report.data import rows, write_data
 from termatlas.report.ldavis import ldavis_data
 from termatlas.store.result import Result
-from termatlas.topics.views import distinct_names, model_terms
+from termatlas.topics.ldavis import distinct_names
+from termatlas.topics.matrices import model_terms
 
 TERM_COLUMNS = ["topic", "term", "display", "probability", "lift", "count", "listed"]
 MIN_SHARE = 1e-9  # saliency divides by a topic's share

@@ -8,7 +8,7 @@ from termatlas.store.result import Result
 
 def changes(old: Result | None, new: Result) -> dict[str, Any]:
     """The ids of added, edited and removed papers, and the earlier topic that each continues."""
-    from termatlas.topics.views import continued_topics
+    from termatlas.topics.continuity import continued_topics
 
     before, after = inventory(old) if old else {}, inventory(new)
     papers = {

@@ -19,7 +19,7 @@ from termatlas.topics import coherence, lda, tables
 from termatlas.topics.copies import without_copies
 from termatlas.topics.lda import Model
 from termatlas.topics.modelling import Job
-from termatlas.topics.papers import Batch
+from termatlas.topics.papers import NumberedPapers
 from termatlas.topics.restarts import Fit, windows
 from termatlas.topics.scope import too_small
 from termatlas.topics.weighting import Weighting, choose_weighting
@@ -53,9 +53,9 @@ FROM_RANDOM = Schedule(steps=100, step_papers=200, offset=10)
 class Spread:
     """Papers in batches on the executors."""
 
-    batches: "RDD[Batch]"
+    batches: "RDD[NumberedPapers]"
 
-    def total(self, measure: Callable[[Batch], Sum]) -> Sum:
+    def total(self, measure: Callable[[NumberedPapers], Sum]) -> Sum:
         return self.batches.map(measure).treeReduce(operator.add)
 
 
@@ -68,10 +68,10 @@ def make_model(cluster: Cluster, job: Job) -> str | None:
     )
     read.persist(StorageLevel.MEMORY_AND_DISK)
     try:
-        usage = Spread(read).total(Batch.usage)
+        usage = Spread(read).total(NumberedPapers.usage)
         kept = scope.kept_terms(usage, job.settings)
         papers = Spread(read.map(lambda batch: batch.with_terms(kept)))
-        size = papers.total(Batch.papers)
+        size = papers.total(NumberedPapers.papers)
         if problem := too_small(size, int(kept.sum()), job.recipe.count):
             return problem
         weigh = choose_weighting(usage[:, kept], size, job.recipe.method)
@@ -127,7 +127,7 @@ def choose_start(cluster: Cluster, job: Job, size: int, kept: np.ndarray, weigh:
 def weighted_vectors(session: SparkSession, papers: Spread, weigh: Weighting) -> Any:
     """The JVM's cached RDD of numbered vectors."""
 
-    def rows(batch: Batch) -> Iterator[tuple[SparseVector]]:
+    def rows(batch: NumberedPapers) -> Iterator[tuple[SparseVector]]:
         matrix = weigh(batch.counts)
         for start, end in zip(matrix.indptr, matrix.indptr[1:], strict=False):
             if end > start:

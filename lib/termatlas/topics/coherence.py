@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termatlas.topics.papers import Batch
+from termatlas.topics.papers import NumberedPapers
 
 TOP_TERMS = 20
 C_V_WINDOW = 110
@@ -56,7 +56,7 @@ def diversity(tops: np.ndarray) -> float:
     return len(np.unique(tops)) / tops.size
 
 
-def count_windows(batch: Batch, tops: np.ndarray, width: int) -> Windows:
+def count_windows(batch: NumberedPapers, tops: np.ndarray, width: int) -> Windows:
     """A paper shorter than `width` is one window."""
     is_top = np.zeros(batch.terms + 1, bool)
     is_top[tops] = True

@@ -8,7 +8,7 @@ from upath import UPath
 
 from termatlas.settings import TopicSettings
 from termatlas.topics import tables
-from termatlas.topics.papers import Batch
+from termatlas.topics.papers import NumberedPapers
 from termatlas.topics.restarts import Fit, Recipe
 from termatlas.topics.scope import Scope, too_small
 from termatlas.topics.weighting import Weighting, choose_weighting
@@ -33,7 +33,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Loaded:
-    batch: Batch
+    batch: NumberedPapers
     kept: np.ndarray  # which of the language's terms the scope keeps
     weigh: Weighting
     problem: str | None

@@ -19,12 +19,12 @@ Sum = TypeVar("Sum")
 class Papers(Protocol):
     """The papers of a scope, in one process or spread over a cluster."""
 
-    def total(self, measure: "Callable[[Batch], Sum]") -> Sum:
+    def total(self, measure: "Callable[[NumberedPapers], Sum]") -> Sum:
         """The sum of `measure` over the batches."""
 
 
 @dataclass(frozen=True)
-class Batch:
+class NumberedPapers:
     """Papers that one process holds."""
 
     paper_ids: np.ndarray
@@ -34,7 +34,7 @@ class Batch:
     terms: int
     name: str = "all"
 
-    def total(self, measure: "Callable[[Batch], Sum]") -> Sum:
+    def total(self, measure: "Callable[[NumberedPapers], Sum]") -> Sum:
         return measure(self)
 
     @cached_property
@@ -65,16 +65,18 @@ class Batch:
         """How many have a term of the vocabulary."""
         return int(np.count_nonzero(np.diff(self.counts.indptr)))
 
-    def with_terms(self, kept: np.ndarray) -> "Batch":
+    def with_terms(self, kept: np.ndarray) -> "NumberedPapers":
         """The same papers, numbered by the terms for which `kept` is true."""
         if kept.all():
             return self
         numbers = np.append(np.where(kept, np.cumsum(kept) - 1, UNKNOWN), UNKNOWN)
         tokens = numbers.astype(np.int32)[self.tokens]
-        return Batch(self.paper_ids, tokens, self.offsets, int(kept.sum()), self.name)
+        return NumberedPapers(self.paper_ids, tokens, self.offsets, int(kept.sum()), self.name)
 
 
-def encode(documents: Iterable[pa.Table], terms: pa.ChunkedArray, name: str = "all") -> Batch:
+def encode(
+    documents: Iterable[pa.Table], terms: pa.ChunkedArray, name: str = "all"
+) -> NumberedPapers:
     """Tables of paper_id and terms as one batch, ordered by id and without the empty papers."""
     papers: dict[str, np.ndarray] = {}
     for table in documents:
@@ -83,7 +85,7 @@ def encode(documents: Iterable[pa.Table], terms: pa.ChunkedArray, name: str = "a
         by_paper = np.split(numbers.to_numpy(), ends)[:-1]
         papers.update(zip(table["paper_id"].to_pylist(), by_paper, strict=True))
     ids = sorted(paper for paper, tokens in papers.items() if len(tokens))
-    return Batch(
+    return NumberedPapers(
         paper_ids=np.array(ids, object),
         tokens=np.concatenate([np.empty(0, np.int32), *(papers[paper] for paper in ids)]),
         offsets=np.cumsum([0, *(len(papers[paper]) for paper in ids)]),

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from termatlas.topics import coherence, lda, starts
 from termatlas.topics.copies import without_copies
 from termatlas.topics.lda import Model
-from termatlas.topics.papers import Batch, Papers
+from termatlas.topics.papers import NumberedPapers, Papers
 
 # Each restart clusters the papers along this many axes a topic, so they differ by more than luck.
 AXES_PER_TOPIC = (2, 1, 1.5, 3)
@@ -59,7 +59,7 @@ class Recipe:
             return windows(papers, model, coherence.C_V_WINDOW).c_v()
         return likelihood + windows(papers, model, coherence.NPMI_WINDOW).npmi()
 
-    def fit(self, batch: Batch, matrix: csr_array, restart: int) -> Fit:
+    def fit(self, batch: NumberedPapers, matrix: csr_array, restart: int) -> Fit:
         model, likelihood = self.train(matrix, self.start(matrix, restart))
         return Fit(self.score(batch, model, likelihood), restart, model)
 

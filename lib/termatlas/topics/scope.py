@@ -10,7 +10,7 @@ from upath import UPath
 from termatlas.settings import TopicSettings
 from termatlas.store import parquet
 from termatlas.terms.schemas import VOCABULARY
-from termatlas.topics.papers import Batch, encode, within_thresholds
+from termatlas.topics.papers import NumberedPapers, encode, within_thresholds
 
 MIN_TERMS = 30
 # Parts are numbered a few at a time: their terms as text take ten times the memory.
@@ -35,7 +35,7 @@ class Scope:
             parts = self.parts[first : first + PARTS_AT_ONCE]
             yield pa.concat_tables(parquet.read_file(p, ["paper_id", "terms"]) for p in parts)
 
-    def batch(self, name: str = "all") -> Batch:
+    def batch(self, name: str = "all") -> NumberedPapers:
         return encode(self.documents(), self.vocabulary()["term"], name)
 
     def kept_terms(self, usage: np.ndarray, settings: TopicSettings) -> np.ndarray:

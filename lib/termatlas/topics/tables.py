@@ -12,7 +12,7 @@ from termatlas.store.schemas import MODEL, TABLES
 from termatlas.topics import lda, naming
 from termatlas.topics.coherence import largest
 from termatlas.topics.lda import Model
-from termatlas.topics.papers import Batch, Papers
+from termatlas.topics.papers import NumberedPapers, Papers
 from termatlas.topics.schemas import MODEL_PAPERS, MODEL_TERMS
 from termatlas.topics.tally import Tally, tally
 from termatlas.topics.weighting import Weighting
@@ -72,7 +72,7 @@ def describe(
     """Reads the papers twice, and writes their rows. `size` is their number."""
     inferred: dict[str, np.ndarray] = {}
 
-    def mixtures(batch: Batch) -> np.ndarray:
+    def mixtures(batch: NumberedPapers) -> np.ndarray:
         if batch.name not in inferred:
             inferred[batch.name] = lda.infer(weigh(batch.counts), model)
         return inferred[batch.name]
@@ -83,7 +83,7 @@ def describe(
     real_topics = lda.to_topics(found.tokens[:, order])
     doubt = SHORT_PAPER_DOUBT * sizes.sum() / size
 
-    def place(batch: Batch) -> PaperSummary:
+    def place(batch: NumberedPapers) -> PaperSummary:
         tokens = lda.assign(batch.counts, mixtures(batch), model.topics).by_paper[:, order]
         return place_papers(batch, tokens.astype(np.float64), real_topics, doubt, to)
 
@@ -104,7 +104,11 @@ def describe(
 
 
 def place_papers(
-    batch: Batch, tokens: np.ndarray, real_topics: np.ndarray, doubt: float, to: Destination
+    batch: NumberedPapers,
+    tokens: np.ndarray,
+    real_topics: np.ndarray,
+    doubt: float,
+    to: Destination,
 ) -> PaperSummary:
     """Writes each paper's shares, given its `tokens` by topic."""
     lengths = batch.lengths()

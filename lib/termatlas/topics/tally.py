@@ -7,7 +7,7 @@ import numpy as np
 from termatlas.topics import coherence, lda
 from termatlas.topics.coherence import Windows, count_windows
 from termatlas.topics.lda import Model
-from termatlas.topics.papers import Batch
+from termatlas.topics.papers import NumberedPapers
 from termatlas.topics.weighting import with_values
 
 
@@ -30,7 +30,7 @@ class Tally:
         return self.tokens.sum(axis=0) ** 2 / np.maximum(self.paper_squares, 1e-30)
 
 
-def tally(batch: Batch, model: Model, mixtures: np.ndarray) -> Tally:
+def tally(batch: NumberedPapers, model: Model, mixtures: np.ndarray) -> Tally:
     counts = batch.counts
     real = lda.assign(counts, mixtures, model.topics)
     ratios = (counts.data / real.fitted).astype(np.float64)

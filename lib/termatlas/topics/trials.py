@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from termatlas.topics import coherence, lda
 from termatlas.topics.grid import Setting
 from termatlas.topics.lda import Model
-from termatlas.topics.papers import Batch, encode, within_thresholds
+from termatlas.topics.papers import NumberedPapers, encode, within_thresholds
 from termatlas.topics.restarts import Recipe, windows
 from termatlas.topics.scope import Scope, too_small
 from termatlas.topics.weighting import Weighting, choose_weighting, with_values
@@ -35,7 +35,7 @@ class Scores:
         return self.c_v * self.diversity * (1 if self.stability is None else self.stability)
 
 
-def load_unthresholded(scope: Scope) -> Batch:
+def load_unthresholded(scope: Scope) -> NumberedPapers:
     seen = [pc.unique(pc.list_flatten(table["terms"])) for table in scope.documents()]
     terms = pc.unique(pa.chunked_array(seen, pa.string())).sort()
     return encode(scope.documents(), pa.chunked_array([terms]))
@@ -55,7 +55,7 @@ def score_settings(
     return found
 
 
-def score(batch: Batch, count: int, method: str, seed: int, repeats: int) -> Scores | None:
+def score(batch: NumberedPapers, count: int, method: str, seed: int, repeats: int) -> Scores | None:
     """Each repeat has its own seed, and holds out its own tenth of the papers."""
     rows = np.flatnonzero(batch.lengths())
     if too_small(len(rows) * (FOLDS - 1) // FOLDS, batch.terms, count):
