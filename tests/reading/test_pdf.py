@@ -8,6 +8,7 @@ from termatlas.errors import RejectedError
 from termatlas.reading import ocr, pdf
 from termatlas.reading.legibility import is_garbled
 from termatlas.reading.pdf import read_pdf
+from termatlas.sources.load import Loaded, Rejected, may_pass
 from tests.reading.typeset import (
     ENGLISH,
     RUSSIAN,
@@ -24,9 +25,6 @@ AS_LATIN = str.maketrans("абвгдежзиклмнопрстуфхцчшыья
 @pytest.fixture
 def without_tesseract(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    ocr.ocr_available.cache_clear()
-    yield
-    ocr.ocr_available.cache_clear()
 
 
 def rejection(data):
@@ -62,6 +60,7 @@ def test_scan_with_sound_hidden_text_needs_no_tesseract(without_tesseract):
 def test_scan_without_tesseract_says_what_to_install(without_tesseract, hidden_text):
     error = rejection(scanned(plain_pdf(RUSSIAN), hidden_text))
     assert error.reason == "needs_ocr"
+    assert may_pass(Rejected("a.pdf", error))
     assert "tesseract-ocr-rus" in error.detail
 
 
@@ -70,7 +69,37 @@ def test_one_garbled_page_is_left_out_of_a_sound_paper(without_tesseract):
     for text in (RUSSIAN, [text.translate(AS_LATIN) for text in RUSSIAN], RUSSIAN[::-1]):
         page.write(*text)
         page.turn_page()
-    assert read_pdf(page.pdf()).body.split("\n") == RUSSIAN + RUSSIAN[::-1]
+    paper = read_pdf(page.pdf())
+    assert paper.body.split("\n") == RUSSIAN + RUSSIAN[::-1]
+    assert may_pass(Loaded("a.pdf", paper))
+    assert not may_pass(Loaded("b.pdf", read_pdf(plain_pdf(RUSSIAN))))
+
+
+@pytest.mark.parametrize(
+    ("script", "garbled_pages", "reason", "passes"),
+    [
+        ("kill -SEGV $$", 1, "crashed", True),
+        ("echo level; exit 1", 1, "crashed", True),
+        ("exit 0", 1, "crashed", True),
+        ("exec sleep 30", 1, "timeout", True),
+        ("echo level", 3, "no_text", False),
+    ],
+)
+def test_failing_tesseract_gives_no_part_of_a_paper(
+    tmp_path, monkeypatch, script, garbled_pages, reason, passes
+):
+    program = tmp_path / "tesseract"
+    program.write_text(f'#!/bin/sh\n[ "$1" = --list-langs ] && echo eng rus && exit\n{script}\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    if reason == "timeout":
+        monkeypatch.setattr(ocr, "PAGE_SECONDS", 0.2)
+    page = Typesetter()
+    for text in [RUSSIAN] * 2 + [[text.translate(AS_LATIN) for text in RUSSIAN]] * garbled_pages:
+        page.write(*text)
+        page.turn_page()
+    error = rejection(page.pdf())
+    assert (error.reason, may_pass(Rejected("a.pdf", error))) == (reason, passes)
 
 
 @pytest.mark.parametrize(

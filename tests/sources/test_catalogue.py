@@ -4,7 +4,14 @@ import pytest
 from upath import UPath
 
 from termatlas.errors import UserError
-from termatlas.sources.catalogue import CatalogueEntry, find_entry, read_catalogue
+from termatlas.sources.catalogue import (
+    CatalogueEntry,
+    catalogue_entries,
+    find_entry,
+    read_catalogue,
+)
+from termatlas.sources.listing import list_inputs
+from tests.sources.test_listing import make
 
 
 @pytest.fixture
@@ -47,3 +54,32 @@ def test_an_empty_catalogue_says_nothing(catalogue):
 def test_a_mistake_is_named(catalogue, text, message):
     with pytest.raises(UserError, match=message):
         catalogue(text)
+
+
+def test_rows_that_name_no_file_are_reported(tmp_path):
+    make(tmp_path, "2019/a.pdf", "2019/b.pdf", "c.txt")
+    rows = "file,authors\n2019/a.pdf,Ann Lee <ann@example.org>\nB.pdf,\n2020/a.pdf,\nc.txt,\n"
+    (tmp_path / "catalogue.csv").write_text(rows)
+    for given in (tmp_path, f"{tmp_path}/*/*.pdf"):
+        entries, unmatched = catalogue_entries(list_inputs([given]))
+        assert entries[0]["authors"] == ["Ann Lee"]
+        assert [(row["source"], row["reason"]) for row in unmatched] == [
+            (f"{tmp_path}/catalogue.csv:4", "no_such_file")
+        ]
+
+
+@pytest.mark.parametrize(
+    ("text", "year"),
+    [
+        ("product,price\ntea,3\n", None),
+        ("file,year\nsong.mp3,the eighties\nx,y,z\n", None),
+        ("PK\x03\x04", None),
+        ("file,year\nbeside.pdf,2001\n", None),
+        ("file,year\nin/beside.pdf,2002\nother/b.pdf,2003\n", 2002),
+    ],
+)
+def test_a_catalogue_above_the_input_counts_only_if_it_names_its_files(tmp_path, text, year):
+    make(tmp_path, "in/beside.pdf", "beside.pdf")
+    (tmp_path / "catalogue.csv").write_text(text)
+    entries, unmatched = catalogue_entries(list_inputs([tmp_path / "in"]))
+    assert (entries.get(0, {}).get("year"), unmatched) == (year, [])

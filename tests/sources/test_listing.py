@@ -18,9 +18,12 @@ def names(*inputs):
 
 
 def test_odd_names_are_listed_and_clutter_is_not(tmp_path):
-    papers = ["2019/_draft.pdf", "2019/Статья [1] (копия).PDF", "a#b?.txt", "picture.png"]
+    papers = [".NET tools.pdf", ".NET/a.pdf", ".draft.docx", "2019/_draft.pdf"]
+    papers += ["2019/Статья [1] (копия).PDF", "_SUCCESS stories.pdf", "a#b?.txt", "picture.png"]
     clutter = [".DS_Store", ".git/config.txt", "~$open.docx", "__MACOSX/a.pdf", "2019/Thumbs.db"]
+    clutter += ["_SUCCESS", "._a.pdf", ".a.parquet.crc", ".Trash-1000/a.pdf"]
     assert names(make(tmp_path / "papers [all]", *papers, *clutter)) == papers
+    assert names(f"{tmp_path}/papers [all]/*") == papers
 
 
 def test_result_inside_the_input_is_no_input(tmp_path):

@@ -86,6 +86,11 @@ def test_tokens_are_final():
         ("Author, A. B., Writer, C.", ["Author, A. B.", "Writer, C."]),
         ("Author, Ann and Writer, Bob", ["Author, Ann", "Writer, Bob"]),
         ([{"name": "A. Author"}], ["A. Author"]),
+        ("Ann Lee <a.lee@example.org>; Bo Ek (bo@example.org)", ["Ann Lee", "Bo Ek"]),
+        ("Ann Lee, Bo Ek, {ann, bo}@example.org", ["Ann Lee", "Bo Ek"]),
+        ("Автор А. А., e-mail: автор@пример.рф", ["Автор А. А."]),
+        ("['Ann Lee ann [at] example.org', 'bo@example.org']", ["Ann Lee"]),
+        ([{"name": "Lee, A. mailto:o'lee+x@example.org"}], ["Lee, A."]),
     ],
 )
 def test_authors(value, authors):

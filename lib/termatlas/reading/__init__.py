@@ -8,6 +8,9 @@ from termatlas.paper import Paper
 MAX_FILE_BYTES = 100 << 20
 # Text costs far more to read than the pictures that fill a large PDF.
 MAX_TEXT_BYTES = 20 << 20
+# Text packs to a tenth or so. What unpacks far beyond that is no text, but costs as much.
+MAX_PACKING = 200
+SMALL_BYTES = 2 << 20
 # PDF viewers look this far for the header.
 HEAD_BYTES = 1024
 
@@ -52,6 +55,11 @@ def read_document(data: bytes, name: str, progress: Callable[[], None] = lambda:
 def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
     if size > limit:
         raise RejectedError("too_large", f"it is over the limit of {limit >> 20} MB")
+
+
+def check_packing(packed: int, unpacked: int, harmless: int = SMALL_BYTES) -> None:
+    if unpacked > harmless + MAX_PACKING * packed:
+        raise RejectedError("too_large", f"it unpacks to over {MAX_PACKING} times its size")
 
 
 def is_web_page(head: bytes) -> bool:

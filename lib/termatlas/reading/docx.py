@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
-from termatlas.reading import MAX_FILE_BYTES
+from termatlas.reading import MAX_TEXT_BYTES, check_packing
 from termatlas.reading.block import Block
 from termatlas.reading.structure import assemble
 
@@ -24,6 +24,7 @@ NOT_BODY_STYLES = ("caption", "toc ", "footnote", "table of figures")
 # A longer cell means that the table lays out the page, and holds no data.
 MAX_DATA_CELL = 500
 MAX_HEADING = 300
+MAX_STYLE_ANCESTORS = 20
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Style:
 
 def read_docx(data: bytes) -> Paper:
     body, styles = parts(data)
-    blocks = [block for p in paragraphs_in(body) if (block := block_of(p, styles))]
+    blocks = [block for p in found_in(body, "p") if (block := block_of(p, styles))]
     sizes: Counter[float] = Counter()
     for block in blocks:
         sizes[block.size] += len(block.text)
@@ -66,10 +67,15 @@ def parts(data: bytes) -> tuple[Element, dict[str | None, Style]]:
 
 def xml(archive: zipfile.ZipFile, name: str) -> Element:
     """Without namespaces, which differ between Word's usual and strict formats."""
-    if archive.getinfo(name).file_size > MAX_FILE_BYTES:
-        raise RejectedError("too_large", f"it unpacks to over {MAX_FILE_BYTES >> 20} MB")
+    part = archive.getinfo(name)
+    if part.file_size > MAX_TEXT_BYTES:
+        raise RejectedError("too_large", f"its text unpacks to over {MAX_TEXT_BYTES >> 20} MB")
+    check_packing(part.compress_size, part.file_size)
     with archive.open(name) as file:
-        root = fromstring(file.read(MAX_FILE_BYTES))
+        markup = file.read(part.file_size)
+    if b"<!ENTITY" in markup.replace(b"\0", b""):
+        raise RejectedError("corrupt", "it defines XML entities, which Word never does")
+    root = fromstring(markup)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
         element.attrib = {key.rpartition("}")[2]: text for key, text in element.items()}
@@ -104,8 +110,10 @@ def read_styles(root: Element) -> dict[str | None, Style]:
     styles: dict[str | None, Style] = {None: base}
     for key, element in elements.items():
         lineage = [element]
-        while (parent := elements.get(value(lineage[0], "basedOn"))) not in (None, *lineage):
-            assert parent is not None
+        for _ in range(MAX_STYLE_ANCESTORS):
+            parent = elements.get(value(lineage[0], "basedOn"))
+            if parent is None or parent in lineage:
+                break
             lineage.insert(0, parent)
         style = base
         for ancestor in lineage:
@@ -128,10 +136,6 @@ def found_in(element: Element, tag: str) -> Iterator[Element]:
             yield child
         elif child.tag not in NOT_TEXT and not is_data_table(child):
             yield from found_in(child, tag)
-
-
-def paragraphs_in(body: Element) -> Iterator[Element]:
-    return found_in(body, "p")
 
 
 def is_data_table(element: Element) -> bool:

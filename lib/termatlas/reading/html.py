@@ -10,7 +10,7 @@ from termatlas.errors import RejectedError
 from termatlas.paper import Paper
 from termatlas.reading.block import Block
 from termatlas.reading.plain import paragraphs, text_in
-from termatlas.reading.prose import MIN_PROSE_CHARACTERS
+from termatlas.reading.prose import MIN_PROSE_CHARACTERS, without_addresses
 from termatlas.reading.structure import assemble
 
 NOT_TEXT = """script, style, noscript, template, iframe, object, svg, math, nav, aside, footer,
@@ -170,7 +170,7 @@ def with_citation_tags(paper: Paper, page: LexborHTMLParser) -> Paper:
     return replace(
         paper,
         title=next(iter(stated("title")), paper.title),
-        authors=stated("author") or paper.authors,
+        authors=list(filter(None, map(without_addresses, stated("author")))) or paper.authors,
         year=int(years[0]) if years else paper.year,
         author_keywords=paper.author_keywords or list(filter(None, keywords)),
     )

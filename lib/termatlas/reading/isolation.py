@@ -24,7 +24,7 @@ from termatlas.reading import check_size, read_document
 MAX_CPU_SECONDS = 60
 # For one page. Covers OCR, whose processes are not counted above.
 MAX_WAIT_SECONDS = 180
-MAX_MEMORY_BYTES = 2 << 30
+MAX_MEMORY_BYTES = 1 << 30
 
 ALIVE = b""
 Reply = tuple[Paper | None, str, str]  # a paper, or else the reason and the detail

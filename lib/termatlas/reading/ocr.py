@@ -5,11 +5,11 @@ import math
 import os
 import shutil
 import subprocess
-from functools import cache
 from statistics import mean, median
 from string import punctuation
 from typing import TYPE_CHECKING, NamedTuple
 
+from termatlas.errors import RejectedError
 from termatlas.letters import LATIN
 from termatlas.morphology import is_russian_word
 from termatlas.reading.layout.line import Line, guess_size, with_even_sizes
@@ -42,7 +42,6 @@ class Word(NamedTuple):
     text: str
 
 
-@cache
 def ocr_available() -> bool:
     if not shutil.which("tesseract"):
         return False
@@ -118,7 +117,7 @@ def with_russian(words: list[Word], russian: list[Word]) -> list[Word]:
 
 
 def run_tesseract(image: bytes, models: str) -> str:
-    """Tesseract's table of words, which is empty if it fails or runs out of time."""
+    """Tesseract's table of words, which has its header even for a blank page."""
     command = ["tesseract", "stdin", "stdout", "-l", models, "--dpi", "300"]
     command += ["-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0"]
     one_thread = os.environ | {"OMP_THREAD_LIMIT": "1"}
@@ -127,7 +126,9 @@ def run_tesseract(image: bytes, models: str) -> str:
             command, input=image, capture_output=True, env=one_thread, timeout=PAGE_SECONDS
         )
     except subprocess.TimeoutExpired:
-        return ""
+        raise RejectedError("timeout", f"Tesseract took over {PAGE_SECONDS} s on a page") from None
+    if done.returncode or not done.stdout:
+        raise RejectedError("crashed", f"Tesseract failed on a page (exit code {done.returncode})")
     return done.stdout.decode(errors="replace")
 
 

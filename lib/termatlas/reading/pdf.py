@@ -1,5 +1,7 @@
 """Reads a PDF."""
 
+from dataclasses import replace
+
 import pypdfium2
 import pypdfium2.raw as pdfium
 
@@ -14,6 +16,8 @@ MAX_PAGES = 2000
 MAX_OCR_PAGES = 100
 # A paper is worth having without a few of its pages, but not without this share of them.
 MAX_ILLEGIBLE = 0.4
+# Where OCR finds nothing there may be nothing, as on the back of every scanned sheet.
+MAX_ILLEGIBLE_AFTER_OCR = 0.5
 
 
 def read_pdf(data: bytes, progress: Progress = lambda: None) -> Paper:
@@ -21,10 +25,12 @@ def read_pdf(data: bytes, progress: Progress = lambda: None) -> Paper:
     with open_document(data) as document:
         pages = read_text_layers(document, progress)
         read_again(pages, data, progress)
-        if pages.illegible and len(pages.illegible) <= MAX_OCR_PAGES and ocr.ocr_available():
+        wants_ocr = 0 < len(pages.illegible) <= MAX_OCR_PAGES
+        has_ocr = wants_ocr and ocr.ocr_available()
+        if has_ocr:
             recognise(pages, document, progress)
-    check_legible(pages)
-    return assemble(page_blocks(pages.lines))
+    check_legible(pages, after_ocr=has_ocr)
+    return replace(assemble(page_blocks(pages.lines)), awaits_ocr=wants_ocr and not has_ocr)
 
 
 def open_document(data: bytes) -> pypdfium2.PdfDocument:
@@ -54,17 +60,15 @@ def is_cut_short(data: bytes) -> bool:
     return end < 0 or data.find(b"endobj", end) >= 0
 
 
-def check_legible(pages: Pages) -> None:
-    count, total = len(pages.illegible), len(pages.lines)
+def check_legible(pages: Pages, *, after_ocr: bool) -> None:
+    count, total = len(pages.illegible | pages.damaged), len(pages.lines)
     if len(pages.damaged) > MAX_ILLEGIBLE * total:
         raise RejectedError("corrupt", f"{len(pages.damaged)} of its {total} pages are damaged")
-    # A page on which OCR found nothing is most likely blank or a drawing.
-    was_recognised = count <= MAX_OCR_PAGES and ocr.ocr_available()
-    if count <= MAX_ILLEGIBLE * total or (was_recognised and any(pages.lines)):
+    if count <= (MAX_ILLEGIBLE_AFTER_OCR if after_ocr else MAX_ILLEGIBLE) * total:
         return
     problem = f"{count} of its {total} pages are scans or have broken fonts"
-    if not ocr.ocr_available():
-        raise RejectedError("needs_ocr", f"{problem}; {ocr.HOW_TO_INSTALL}")
-    if count > MAX_OCR_PAGES:
+    if after_ocr:
+        raise RejectedError("no_text", f"{problem}, and OCR found no text on them")
+    if len(pages.illegible) > MAX_OCR_PAGES:
         raise RejectedError("too_many_pages", f"{problem}, and OCR is limited to {MAX_OCR_PAGES}")
-    raise RejectedError("no_text", f"{problem}, and OCR found no text on them")
+    raise RejectedError("needs_ocr", f"{problem}; {ocr.HOW_TO_INSTALL}")

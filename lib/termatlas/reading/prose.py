@@ -18,6 +18,12 @@ EXAMPLE_PART = re.compile(r"\(?[a-fа-е][.)]\s|[‘'ʻ`*?]|[Бб]укв\.|[Ll]i
 TRANSLATION = re.compile(r"‘[^‘’]*’[.!?]?(?: [\[(].*)?")
 GLOSS = re.compile(r"[-.=:](?:[123]?(?:SG|PL)|NOM|GEN|DAT|ACC|INS|LOC|ERG|ABS|PST|PRS|I?PFV|INF)\b")
 EMAIL = re.compile(r"@ ?[\w-]+\.\w")
+# With its label and brackets. Several people may share one: "{ann, bo}@example.org".
+WHOLE_EMAIL = re.compile(
+    r"[<(\[]?(?:\b(?:e-?mail|mailto)[: ]*)?(?:\{[^{}]{1,200}\}|[\w.+'%-]{1,64})"
+    r"(?:@ ?| @ | ?[(\[]at[)\]] ?)[\w-]+(?:\.[\w-]+)*\.?[>)\]]?",
+    re.I,
+)
 INSTITUTION = re.compile(
     r"universit|institut|department|dept\.|laborator|faculty|school of|college|academy"
     r"|cent(?:re|er)|университет|институт|кафедр|факультет|академи|лаборатори"
@@ -52,6 +58,10 @@ def is_wordy(text: str) -> bool:
 
 def is_address(text: str) -> bool:
     return len(text) < 2 * SHORT_CHARACTERS and "@" in text and bool(EMAIL.search(text))
+
+
+def without_addresses(text: str) -> str:
+    return WHOLE_EMAIL.sub("", text).strip(" ,:")
 
 
 def is_affiliation(text: str) -> bool:

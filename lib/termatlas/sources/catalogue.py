@@ -104,6 +104,8 @@ def catalogue_rows(path: UPath) -> list[tuple[int, Row]]:
     except RejectedError as error:
         if error.reason != "empty":
             raise UserError(f"{path}: {error.detail}.") from None
+    except PermissionError:
+        raise UserError(f"There is no permission to read {path}.") from None
     return rows
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from termatlas.paper import LANGUAGES
+from termatlas.reading.prose import without_addresses
 
 OTHER_NAMES = {
     "id": ["paper_id", "ид"],
@@ -30,6 +31,9 @@ LANGUAGE_NAMES = {
 # What spreadsheets, pandas, R and databases write for a missing value.
 MISSING = {"", "nan", "none", "null", "na", "n/a", "#n/a", "#н/д", "\\n", "<na>", "-", "—"}
 MISSING |= {"[no abstract available]"}
+MAX_NESTING = 32
+# Parsing a printed Python list takes a hundred times its size in memory.
+MAX_PRINTED_LIST = 3_000_000
 CONTROL = re.compile("[\x00-\x1f\x7f]")
 INITIALS = re.compile(r"(?:[A-ZА-ЯЁ][a-zа-я]?\.[ -]?){1,3}")
 
@@ -43,6 +47,16 @@ def field_names(columns: list[str]) -> list[str]:
         elif not name or name in names[:position]:
             names[position] = f"{name or 'column'}_{position + 1}"
     return names
+
+
+def is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_NESTING):
+        inside = (outer.values() if isinstance(outer, dict) else outer for outer in level)
+        level = [item for items in inside for item in items if isinstance(item, list | dict)]
+        if not level:
+            return False
+    return True
 
 
 def text_of(value: Any) -> str | None:
@@ -74,18 +88,21 @@ def list_of(value: Any, separators: str = ";|\n,") -> list[str]:
 
 
 def printed_list(text: str) -> list[Any] | None:
-    if text.startswith("[") and text.endswith("]"):
+    if text.startswith("[") and text.endswith("]") and len(text) <= MAX_PRINTED_LIST:
         # NumPy prints no commas, and Python would join such strings into one.
         for parse in (json.loads, lambda t: ast.literal_eval(re.sub(r"'\s+'", "', '", t))):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                return list(parse(text))
+                items = list(parse(text))
+                return None if is_too_deep(items) else items
     return None
 
 
 def authors_of(value: Any) -> list[str]:
     """The comma in "Ivanov, I. I." parts no two people."""
     names: list[str] = []
-    for name in list_of(re.sub(r"\s+and\s+", ";", value) if isinstance(value, str) else value):
+    if isinstance(value, str):
+        value = printed_list(value.strip()) or re.sub(r"\s+and\s+", ";", without_addresses(value))
+    for name in filter(None, map(without_addresses, list_of(value))):
         if names and INITIALS.fullmatch(name):
             names[-1] += f", {name}"
         else:

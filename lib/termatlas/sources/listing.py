@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from upath import UPath
@@ -13,9 +13,14 @@ from upath import UPath
 from termatlas.errors import RejectedError, UserError
 from termatlas.paths import RESULT_MARK, Location, fingerprint, is_local, locate
 from termatlas.reading import MAX_FILE_BYTES
-from termatlas.sources.kinds import CATALOGUE, is_document, is_records
-
-CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS")
+from termatlas.sources.kinds import (
+    CATALOGUE,
+    is_clutter,
+    is_document,
+    is_note,
+    is_records,
+    is_tool_folder,
+)
 
 Info = dict[str, Any]
 
@@ -57,8 +62,9 @@ def list_inputs(inputs: Iterable[Location], skip: Collection[str] = ()) -> Listi
     for given in inputs:
         root, found = expand(given)
         if locate(given).name.lower() != CATALOGUE:
-            (outer if locate(given).is_file() else catalogues).add(str(root / CATALOGUE))
-            outer.add(str(root.parent / CATALOGUE))
+            is_file = root != locate(given) and locate(given).name in found
+            (outer if is_file else catalogues).update(map(str, catalogues_in(root)))
+            outer.update(map(str, catalogues_in(root.parent)))
             nested = {name for name in found if name.rpartition("/")[2].lower() == CATALOGUE}
             catalogues |= {str(root / name) for name in nested}
             found = {name: info for name, info in found.items() if name not in nested}
@@ -68,16 +74,24 @@ def list_inputs(inputs: Iterable[Location], skip: Collection[str] = ()) -> Listi
         for name in sorted(found):
             if (location := str(root / name)) not in files:
                 files[location] = describe(root / name, name, found[name])
-    return Listing(list(files.values()), existing(catalogues), existing(outer - catalogues))
+    if len(files) > 1:  # a lone file is meant to be read, whatever its name
+        notes = {key: file for key, file in files.items() if is_note(file.name)}
+        files |= {key: replace(file, fingerprint=None) for key, file in notes.items()}
+    return Listing(list(files.values()), located(catalogues), located(outer - catalogues))
 
 
 def expand(given: Location) -> tuple[UPath, dict[str, Info]]:
     """The folder that names are relative to, and the files that `given` stands for."""
     path = locate(given)
-    if path.is_dir():
-        return path, files_under(path)
-    if path.is_file():
-        return path.parent, {path.name: path.fs.info(path.path)}
+    try:
+        if path.is_dir():
+            return path, files_under(path)
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return path.parent, {path.name: path.fs.info(path.path)}
+    except PermissionError:
+        if is_document(path.name) or is_records(path.name):  # it will cost one row
+            return path.parent, {path.name: {}}
+        raise UserError(f"There is no permission to list {given}.") from None
     if not glob.has_magic(str(given)):
         raise UserError(f"{given} does not exist.")
     root = next(folder for folder in path.parents if is_plain_folder(folder))
@@ -85,11 +99,11 @@ def expand(given: Location) -> tuple[UPath, dict[str, Info]]:
     pattern = glob.escape(root.path) + path.path[len(root.path) :]
     for match, info in path.fs.glob(pattern, detail=True).items():
         name = relative(match, root)
-        if (root / name).is_dir():
+        if info["type"] != "file" and (root / name).is_dir():
             found |= {f"{name}/{inner}": i for inner, i in files_under(root / name).items()}
-        elif not is_clutter(name):
+        else:
             found[name] = info
-    return root, found
+    return root, {name: info for name, info in found.items() if not is_clutter(name)}
 
 
 def is_plain_folder(folder: UPath) -> bool:
@@ -97,8 +111,12 @@ def is_plain_folder(folder: UPath) -> bool:
     return not glob.has_magic(folder.path) or folder.is_dir()
 
 
-def existing(locations: Iterable[str]) -> list[UPath]:
-    return [path for path in map(locate, sorted(locations)) if is_visible_file(path)]
+def located(locations: set[str]) -> list[UPath]:
+    return [locate(location) for location in sorted(locations)]
+
+
+def catalogues_in(*folders: UPath) -> list[UPath]:
+    return [folder / CATALOGUE for folder in folders if is_visible_file(folder / CATALOGUE)]
 
 
 def is_visible_file(path: UPath) -> bool:
@@ -135,7 +153,7 @@ def walk_disk(folder: str) -> Iterator[tuple[str, Info]]:
     seen = set()
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         real = os.path.realpath(parent)
-        folders[:] = [] if real in seen else sorted(f for f in folders if not is_clutter(f))
+        folders[:] = [] if real in seen else sorted(f for f in folders if not is_tool_folder(f))
         if real not in seen:
             yield from ((f"{parent}/{name}", {}) for name in names)
         seen.add(real)
@@ -145,15 +163,12 @@ def relative(name: str, folder: UPath) -> str:
     return name[len(folder.path) :].lstrip("/")
 
 
-def is_clutter(name: str) -> bool:
-    return any(part.startswith(CLUTTER) for part in name.split("/"))
-
-
 def describe(path: UPath, name: str, info: Info) -> InputFile:
     size, version, touched = 0, None, None
     with suppress(PermissionError, FileNotFoundError):
         if not is_local(path) or path.is_file():  # opening a pipe would block
-            size, touched = path.stat().st_size if is_local(path) else info["size"], touch_of(path)
+            touched = touch_of(path)
+            size = info["size"] if info and not is_local(path) else path.stat().st_size
             if is_records(name) or (is_document(name) and size <= MAX_FILE_BYTES):
                 version = fingerprint(path, info)
     name = unicodedata.normalize("NFC", printable(name))

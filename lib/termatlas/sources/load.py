@@ -10,7 +10,7 @@ from termatlas.paper import Paper
 from termatlas.paths import Location
 from termatlas.reading import check_size
 from termatlas.reading.isolation import read_isolated
-from termatlas.sources.kinds import is_document, is_records
+from termatlas.sources.kinds import is_document, is_note, is_records
 from termatlas.sources.listing import InputFile, as_listed, list_inputs
 from termatlas.sources.pieces import WHOLE, Piece, count_lines, cut
 from termatlas.sources.records import iter_rows, record_paper
@@ -57,6 +57,10 @@ def load_document(file: InputFile) -> Loaded | Rejected:
     try:
         if not is_document(file.name):
             raise RejectedError("unsupported", "it is not a PDF, HTML, DOCX, text or records file")
+        if is_note(file.name) and not file.fingerprint:
+            raise RejectedError(
+                "not_a_paper", "its name is that of a note; rename it to have it read"
+            )
         check_size(file.size)
         with as_listed(file) as path:
             data = path.read_bytes()

@@ -8,8 +8,7 @@ from termatlas.errors import UserError
 from termatlas.paper import Paper
 from termatlas.paths import Location, locate
 from termatlas.sources.catalogue import catalogue_entries
-from termatlas.sources.kinds import CATALOGUE
-from termatlas.sources.listing import Listing, describe, existing
+from termatlas.sources.listing import Listing, catalogues_in, describe
 from termatlas.sources.load import Rejected, load_document
 from termatlas.sources.years import settle_year, year_folder
 
@@ -24,8 +23,7 @@ def read_one(location: Location) -> Paper:
     loaded = load_document(file)
     if isinstance(loaded, Rejected):
         raise loaded.error
-    catalogues = existing(str(folder / CATALOGUE) for folder in path.parents)
-    entries, _ = catalogue_entries(Listing([file], [], catalogues))
+    entries, _ = catalogue_entries(Listing([file], [], catalogues_in(*path.parents)))
     entry, paper = entries.get(0, {}), loaded.paper
     year, _ = settle_year(file, is_record=False, own=paper.year, catalogued=entry.get("year"))
     title, authors = entry.get("title") or paper.title, entry.get("authors") or paper.authors

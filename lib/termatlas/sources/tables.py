@@ -18,7 +18,8 @@ from upath import UPath
 
 from termatlas.errors import RejectedError
 from termatlas.paths import detect_encoding
-from termatlas.sources.fields import field_names
+from termatlas.reading import ZIP, check_packing
+from termatlas.sources.fields import MAX_NESTING, field_names, is_too_deep
 from termatlas.sources.kinds import suffix_of
 from termatlas.spreadsheet import from_text
 
@@ -26,6 +27,9 @@ Row = dict[str, Any]
 Rows = Iterator[tuple[int, Row | RejectedError]]
 
 MAX_ROW_CHARACTERS = 20_000_000
+CHUNK_BYTES = 1 << 20
+# The shortest line costs as much to handle as this many bytes of a long one.
+LINE_BYTES = 200
 SAMPLE_BYTES = 1 << 16
 MAX_SAMPLES = 256
 PARQUET_BATCH_ROWS = 64
@@ -35,7 +39,8 @@ DELIMITERS = ",;\t|"
 MAX_LINES_ABOVE_HEADER = 30
 SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 WHOLE_JSON = re.compile(r"\[\s*(\{|$)|\{$")
-GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
+GZIP = b"\x1f\x8b"
+DAMAGED_ARCHIVE = (EOFError, gzip.BadGzipFile, zlib.error)
 
 
 def read_rows(path: UPath, wanted: Collection[str], row_groups: range | None = None) -> Rows:
@@ -56,7 +61,7 @@ def read_rows(path: UPath, wanted: Collection[str], row_groups: range | None = N
                 )
             text.seek(0)
             yield from json_rows(text)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+    except DAMAGED_ARCHIVE as error:
         raise RejectedError("corrupt", f"the archive is cut short or damaged: {error}") from None
 
 
@@ -69,7 +74,29 @@ def opened(path: UPath) -> Iterator[IO[bytes]]:
             raise RejectedError("empty", "the file is empty")
         if head == ZIP:
             raise RejectedError("wrong_format", "it is a workbook or a ZIP file; save it as CSV")
-        yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if head.startswith(GZIP) else file
+        yield unpacked(file) if head.startswith(GZIP) else file
+
+
+def unpacked(file: IO[bytes]) -> IO[bytes]:
+    """Weighs the archive first. A line that is too long counts only as far as it is kept."""
+    archive, size = gzip.GzipFile(fileobj=file), size_of(file)
+    weight = line = 0
+    with suppress(*DAMAGED_ARCHIVE):  # its sound rows are worth reading first
+        while chunk := archive.read(CHUNK_BYTES):
+            line += len(chunk)
+            if b"\n" in chunk or b"\r" in chunk:
+                weight += LINE_BYTES * (chunk.count(b"\n") or chunk.count(b"\r"))
+                weight += min(line, MAX_ROW_CHARACTERS)
+                check_packing(size, weight, harmless=2 * MAX_ROW_CHARACTERS)
+                line = 0
+    file.seek(0)
+    return cast(IO[bytes], gzip.GzipFile(fileobj=file))
+
+
+def size_of(file: IO[bytes]) -> int:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    return size
 
 
 def is_archive(path: UPath) -> bool:
@@ -107,16 +134,32 @@ def is_mostly_utf8(sample: bytes) -> bool:
     return sound >= spoilt and text.count("\0") <= len(text) / 100
 
 
+def lines_of(text: IO[str]) -> Iterator[str]:
+    """Of a line that is too long, only enough is kept to show that it is."""
+    while line := text.readline(MAX_ROW_CHARACTERS + 1):
+        rest = line if is_too_long(line) else ""
+        while rest and not rest.endswith(("\n", "\r")):
+            rest = text.readline(CHUNK_BYTES)
+        yield line
+
+
+def is_too_long(line: str) -> bool:
+    return len(line) > MAX_ROW_CHARACTERS
+
+
+def too_long() -> RejectedError:
+    return RejectedError("too_large", f"it is over {MAX_ROW_CHARACTERS:,} characters long")
+
+
 def json_rows(text: IO[str]) -> Rows:
-    for number, line in enumerate(text, 1):
-        line = line.strip().removeprefix("\ufeff")  # joined files keep their marks
-        if line:
+    for number, line in enumerate(lines_of(text), 1):
+        if is_too_long(line):
+            yield number, too_long()
+        elif line := line.strip().removeprefix("\ufeff"):  # joined files keep their marks
             yield number, json_row(line)
 
 
 def json_row(line: str) -> Row | RejectedError:
-    if len(line) > MAX_ROW_CHARACTERS:
-        return RejectedError("too_large", f"it is over {MAX_ROW_CHARACTERS:,} characters long")
     try:
         record = json.loads(line, strict=False)
         if SURROGATE.search(line):  # half of a pair cannot be stored as UTF-8
@@ -125,6 +168,8 @@ def json_row(line: str) -> Row | RejectedError:
         return RejectedError("bad_record", f"the line is not valid JSON: {error}")
     if not isinstance(record, dict):
         return RejectedError("bad_record", "the line is not a JSON object")
+    if is_too_deep(record):
+        return RejectedError("bad_record", f"its values are nested over {MAX_NESTING} deep")
     return dict(zip(cached_names(tuple(record)), record.values(), strict=True))
 
 
@@ -135,10 +180,11 @@ def cached_names(columns: tuple[str, ...]) -> list[str]:
 
 def csv_rows(text: IO[str], wanted: Collection[str]) -> Rows:
     csv.field_size_limit(MAX_ROW_CHARACTERS)
-    header_line, delimiter, names = find_header(text, wanted)
-    for number, cells in split_rows(text, delimiter, header_line + 1):
-        if cells is None:
-            yield number, RejectedError("bad_record", "a quotation mark in the row is never closed")
+    lines = lines_of(text)
+    header_line, delimiter, names = find_header(lines, wanted)
+    for number, cells in split_rows(lines, delimiter, header_line + 1):
+        if isinstance(cells, RejectedError):
+            yield number, cells
         elif any(cell.strip() for cell in cells[len(names) :]):
             detail = f"the row has more cells than the header: quote cells that hold {delimiter!r}"
             yield number, RejectedError("bad_record", detail)
@@ -147,21 +193,23 @@ def csv_rows(text: IO[str], wanted: Collection[str]) -> Rows:
 
 
 def split_rows(
-    text: IO[str], delimiter: str, number: int
-) -> Iterator[tuple[int, list[str] | None]]:
+    source: Iterator[str], delimiter: str, number: int
+) -> Iterator[tuple[int, list[str] | RejectedError]]:
     """An unclosed quote would swallow the rows below it, so those lines are read again."""
     again: deque[str] = deque()
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
-        while line := (again.popleft() if again else text.readline()):
+        while line := (again.popleft() if again else next(source, "")):
             taken.append(line)
+            if is_too_long(line):
+                raise csv.Error
             yield line
 
     while True:
         taken.clear()
         try:
-            cells = next(split(lines(), delimiter, strict=True), None)
+            cells: list[str] | RejectedError = next(split(lines(), delimiter, strict=True), [])
         except csv.Error:
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
@@ -172,10 +220,13 @@ def split_rows(
         number += len(taken)
 
 
-def loose_cells(line: str, delimiter: str) -> list[str] | None:
+def loose_cells(line: str, delimiter: str) -> list[str] | RejectedError:
     """Those of a line that was typed with no thought for quoting: `7,"Ёж" и уж,2019`."""
-    is_sound = line.count('"') % 2 == 0 and len(line) < MAX_ROW_CHARACTERS
-    return next(split([line], delimiter)) if is_sound else None
+    if is_too_long(line):
+        return too_long()
+    if line.count('"') % 2:
+        return RejectedError("bad_record", "a quotation mark in the row is never closed")
+    return next(split([line], delimiter))
 
 
 def split(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
@@ -187,10 +238,10 @@ def is_header(cells: list[str], names: list[str]) -> bool:
     return all(len(cell) < 50 for cell in cells) and field_names(cells) == names
 
 
-def find_header(text: IO[str], wanted: Collection[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, delimiter and names. `text` is left just below it."""
+def find_header(lines: Iterator[str], wanted: Collection[str]) -> tuple[int, str, list[str]]:
+    """The header's line number, delimiter and names. `lines` go on just below it."""
     first = ""
-    for number, line in enumerate(islice(text, MAX_LINES_ABOVE_HEADER), 1):
+    for number, line in enumerate(islice(lines, MAX_LINES_ABOVE_HEADER), 1):
         line = line[:SAMPLE_BYTES]
         first = first or line.strip()
         for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
@@ -212,6 +263,9 @@ def parquet_rows(file: IO[bytes], wanted: Collection[str], row_groups: range | N
 
     try:
         table = pq.ParquetFile(file)
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        weight = sum(group.total_byte_size for group in groups)
+        check_packing(size_of(file), weight, harmless=2 * MAX_ROW_CHARACTERS)
         columns = table.schema_arrow.names
         names = field_names(columns)
         if not any(name in wanted for name in names):
@@ -219,9 +273,12 @@ def parquet_rows(file: IO[bytes], wanted: Collection[str], row_groups: range | N
         batches = table.iter_batches(PARQUET_BATCH_ROWS, row_groups, use_threads=False)
         records = (row for batch in batches for row in batch.rename_columns(names).to_pylist())
         for number, record in enumerate(records, 1):
-            yield number, {name: plain(value) for name, value in record.items()}
-    except (pa.ArrowException, OSError) as error:
-        if getattr(error, "errno", None):  # the storage failed, not the file
+            row = {name: plain(value) for name, value in record.items()}
+            is_long = any(isinstance(cell, str) and is_too_long(cell) for cell in row.values())
+            yield number, too_long() if is_long else row
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        is_refusal = isinstance(error, PermissionError | FileNotFoundError)
+        if is_refusal or getattr(error, "errno", None):  # the storage failed, not the file
             raise
         raise RejectedError("corrupt", f"it is not a sound Parquet file: {error}") from None
 

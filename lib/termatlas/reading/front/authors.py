@@ -3,7 +3,7 @@
 import re
 
 from termatlas.reading.language import script_language
-from termatlas.reading.prose import INSTITUTION
+from termatlas.reading.prose import INSTITUTION, without_addresses
 
 MAX_BYLINE_CHARACTERS = 300
 CAPITAL = "[A-ZА-ЯЁÀ-ÞČŠŽŁİ]"
@@ -68,7 +68,7 @@ def names_in(text: str) -> list[str]:
             continue  # an institute that is named after a person
         is_english = script_language(line) == "en"
         if starts_with_name(line) and not (is_english and PLAIN_NAME.match(line)):
-            names += sure_names(line)
+            names += sure_names(without_addresses(line))
         elif is_english and (found := plain_names(line)):
             names += found
         elif names and INSTITUTION.search(line) and "(" not in text:
