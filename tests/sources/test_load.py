@@ -122,6 +122,7 @@ BOMBS = {
     "cell.parquet": lambda: parquet("a" * 50_000_000),
     "text.docx": lambda: docx(paragraph("word " * 5_000_000)),
     "markup.docx": lambda: docx("<w:p/>" * 1_000_000),
+    "tags.docx": lambda: docx(*(f"{'<w:p/>' * 100}<w:p a='{n}'/>" for n in range(10_000))),
     "entities.docx": lambda: zipped({"word/document.xml": ENTITIES.encode("utf-16")}),
 }
 

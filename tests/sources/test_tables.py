@@ -78,6 +78,10 @@ def test_a_bad_line_costs_one_row(read):
     assert read("a.jsonl", data) == {1: ROWS[0], **bad, 7: ROWS[1]}
 
 
+def test_a_line_of_countless_lists_is_not_parsed(read):
+    assert read("a.jsonl", '{"text": [' + "[]," * 1_000_000 + "1]}") == {1: "too_large"}
+
+
 def test_an_unclosed_quote_or_a_stray_comma_costs_one_row(read):
     rows = read("a.csv", 'id,title\n1,"Open\n2,Two\n3,"Three"\n4,Four, more\n5,"Ёж" и уж\n6,"End')
     titles = {n: row if isinstance(row, str) else row["title"] for n, row in rows.items()}

@@ -25,6 +25,7 @@ NOT_BODY_STYLES = ("caption", "toc ", "footnote", "table of figures")
 MAX_DATA_CELL = 500
 MAX_HEADING = 300
 MAX_STYLE_ANCESTORS = 20
+MAX_TAGS = 1_000_000  # some thousands of pages
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def xml(archive: zipfile.ZipFile, name: str) -> Element:
     check_packing(part.compress_size, part.file_size)
     with archive.open(name) as file:
         markup = file.read(part.file_size)
+    if markup.count(b"<") > MAX_TAGS:
+        raise RejectedError("too_large", f"it has over {MAX_TAGS:,} XML tags")
     if b"<!ENTITY" in markup.replace(b"\0", b""):
         raise RejectedError("corrupt", "it defines XML entities, which Word never does")
     root = fromstring(markup)

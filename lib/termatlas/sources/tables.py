@@ -27,6 +27,7 @@ Row = dict[str, Any]
 Rows = Iterator[tuple[int, Row | RejectedError]]
 
 MAX_ROW_CHARACTERS = 20_000_000
+MAX_ROW_BRACKETS = 1_000_000
 CHUNK_BYTES = 1 << 20
 # The shortest line costs as much to handle as this many bytes of a long one.
 LINE_BYTES = 200
@@ -160,6 +161,8 @@ def json_rows(text: IO[str]) -> Rows:
 
 
 def json_row(line: str) -> Row | RejectedError:
+    if len(line) > MAX_ROW_BRACKETS and line.count("[") + line.count("{") > MAX_ROW_BRACKETS:
+        return RejectedError("too_large", f"it holds over {MAX_ROW_BRACKETS:,} lists and objects")
     try:
         record = json.loads(line, strict=False)
         if SURROGATE.search(line):  # half of a pair cannot be stored as UTF-8
