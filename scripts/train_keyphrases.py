@@ -18,12 +18,14 @@ from typing import Any
 import numpy as np
 
 from termatlas.keyphrases.batch import batches, candidate_row
-from termatlas.keyphrases.keys import KEY, LINKING_WORDS, WORD_PART, joined_prefixes, text_key
+from termatlas.keyphrases.candidates import distinct_rows
+from termatlas.keyphrases.keys import KEY, OF_KEY, Stems, text_key
 from termatlas.keyphrases.methods import Case, learned
 from termatlas.keyphrases.ranker import Ranker, paper_key
 from termatlas.keyphrases.selection import best_phrases
 from termatlas.keyphrases.tally import EMPTY, Tally, tally_of
 from termatlas.keyphrases.training import Examples, examples, kea_table, new_network
+from termatlas.morphology.order import OF, WORD_PART, telling_words
 from termatlas.paper import Paper
 from termatlas.sources.load import Loaded, load_papers
 
@@ -80,22 +82,25 @@ def read_sets(data: Path) -> Sets:
     for name, item in training_records(data):
         row = candidate_row(item.paper)
         if variants := item.fields.get("keyphrase_variants"):
-            keys = [stemmed_key(form) for forms in variants for form in forms]
-            row["candidate_author_keys"] = np.unique(np.array(keys, KEY))
+            keys = stemmed_keys([form for forms in variants for form in forms])
+            row["candidate_author_keys"] = distinct_rows(keys)
         sets[name].append(Item(item.fields.get("id", item.source), paper_key(item.paper), row))
     return sets
 
 
-def stemmed_key(stems: str) -> int:
+def stemmed_keys(phrases: list[str]) -> np.ndarray:
     """SemEval publishes its keyphrases as Porter stems, which must not be stemmed again."""
-    parts = WORD_PART.findall(joined_prefixes(stems))
-    return sum(text_key(part) for part in parts if part not in LINKING_WORDS) % 2**32
+    keys = [
+        tuple(OF_KEY if word == OF else text_key(word) for word in telling_words(phrase))
+        for phrase in phrases
+    ]
+    return Stems.of_words(keys, np.arange(len(keys))).keys_and_bags(np.arange(len(keys) + 1))
 
 
 def fit(sets: Sets, seed: int = 0) -> Ranker:
     random = np.random.default_rng(seed)
     corpora = {name: list(batches(item.row for item in items)) for name, items in sets.items()}
-    tally = Tally.merged(tally_of(corpus, with_traits=True) for corpus in corpora.values())
+    tally = Tally.merged(tally_of(corpus, for_ranker=True) for corpus in corpora.values())
     parts = {name: examples(corpora[name], tally, random) for name in sets if SETS[name]}
     sizes = [len(part.chosen) for part in parts.values()]
     weights = np.repeat([SETS[name] for name in parts] / np.array(sizes), sizes)

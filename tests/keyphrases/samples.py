@@ -2,6 +2,7 @@
 
 import random
 
+from termatlas.keyphrases.keys import keyword_keys
 from termatlas.paper import Paper, Section
 
 ENGLISH = Paper(
@@ -39,6 +40,10 @@ def odd_field(papers, seed):
         sentences = [f"We compare the {subject} with the {other}." for other in others]
         abstract = " ".join([*sentences, f"Nothing is said about the {last}."])
         yield Paper("en", f"A study of the {subject}", abstract=abstract, author_keywords=[last])
+
+
+def phrase_keys(phrases, language):
+    return keyword_keys(phrases, language)[:, 0]
 
 
 def record(paper, **fields):

@@ -7,9 +7,8 @@ import pytest
 from termatlas.keyphrases.acronyms import long_form_length
 from termatlas.keyphrases.batch import CandidateBatch, candidate_row, stored_rows
 from termatlas.keyphrases.candidates import CANDIDATE_SCHEMA, MAX_CANDIDATES
-from termatlas.keyphrases.keys import phrase_keys
 from termatlas.paper import Paper, Section
-from tests.keyphrases.samples import ENGLISH, RUSSIAN
+from tests.keyphrases.samples import ENGLISH, RUSSIAN, phrase_keys
 
 
 def features_of(paper, phrase):
@@ -23,6 +22,8 @@ def features_of(paper, phrase):
     [
         ("number of sensors", "sensor number", "en"),
         ("agent's goal", "goal of agent", "en"),
+        ("part-of-speech tagging", "part of speech tagging", "en"),
+        ("quality of the translation of speech", "speech translation quality", "en"),
         ("real-time systems", "Real time system", "en"),
         ("multi-agent planning", "multiagent planning", "en"),
         ("акцентных схем", "акцентная схема", "ru"),

@@ -7,12 +7,11 @@ import pytest
 
 from termatlas.errors import UserError
 from termatlas.keyphrases.extract import extract_keyphrases
-from termatlas.keyphrases.keys import phrase_keys
 from termatlas.keyphrases.selection import in_order
 from termatlas.keyphrases.topical import WordTopics, topical
 from termatlas.morphology import analyse
 from termatlas.settings import KeyphraseSettings
-from tests.keyphrases.samples import ENGLISH, RUSSIAN
+from tests.keyphrases.samples import ENGLISH, RUSSIAN, phrase_keys
 
 METHODS = ["learned", "features", "kea", "tfidf", "topical"]
 
@@ -58,7 +57,10 @@ def test_top_must_be_positive():
 
 def test_nested_phrase_yields_to_a_new_one():
     words = np.array([[1, 2], [2, 0], [3, 0]])
-    assert [row for row, _ in in_order(np.array([0.9, 0.5, 0.49]), words)] == [0, 2, 1]
+    assert [
+        row
+        for row, _ in in_order(np.array([0.9, 0.5, 0.49]), words, ["beam search", "search", "echo"])
+    ] == [0, 2, 1]
 
 
 def test_topical_pagerank_follows_the_papers_topics():

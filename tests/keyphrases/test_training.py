@@ -2,6 +2,7 @@ import io
 import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,20 +12,28 @@ from termatlas.keyphrases import network
 from termatlas.keyphrases.batch import CandidateBatch, candidate_row
 from termatlas.keyphrases.commands import train_on_inputs
 from termatlas.keyphrases.extract import extract_keyphrases
-from termatlas.keyphrases.keys import phrase_keys
 from termatlas.keyphrases.ranker import Ranker, load_ranker
 from termatlas.keyphrases.tally import PHRASE, sightings, tally_of
 from termatlas.keyphrases.training import train
 from termatlas.settings import KeyphraseSettings, Settings
-from tests.keyphrases.samples import ENGLISH, odd_field, record
+from tests.keyphrases.samples import ENGLISH, RUSSIAN, odd_field, phrase_keys, record
 
 
-def test_a_paper_in_a_tally_gets_the_evidence_of_the_others_alone():
+@pytest.mark.parametrize("for_ranker", [False, True])
+def test_a_paper_in_a_tally_gets_the_counts_of_the_others_alone(for_ranker):
     rows = [candidate_row(paper) for paper in odd_field(12, seed=0)]
     paper = CandidateBatch.of(rows[:1])
-    inside = sightings(paper, tally_of([CandidateBatch.of(rows)], True).without_rare(), True, True)
+    inside = sightings(
+        paper,
+        tally_of([CandidateBatch.of(rows)], for_ranker=for_ranker).without_rare(),
+        is_counted=True,
+        for_ranker=for_ranker,
+    )
     outside = sightings(
-        paper, tally_of([CandidateBatch.of(rows[1:])], True).without_rare(), False, True
+        paper,
+        tally_of([CandidateBatch.of(rows[1:])], for_ranker=for_ranker).without_rare(),
+        is_counted=False,
+        for_ranker=for_ranker,
     )
     assert inside.marks.any()
     assert np.array_equal(inside.marks, outside.marks)
@@ -35,7 +44,7 @@ def test_other_authors_choices_are_counted_even_where_their_texts_lack_the_phras
     others = [replace(paper, author_keywords=["beam search"]) for paper in odd_field(3, seed=0)]
     paper = CandidateBatch.of([candidate_row(ENGLISH)])
     found = sightings(
-        paper, tally_of([CandidateBatch.of(list(map(candidate_row, others)))]), False, False
+        paper, tally_of([CandidateBatch.of(list(map(candidate_row, others)))]), is_counted=False
     )
     row = paper.keys == phrase_keys(["beam search"], "en")
     assert found.marks[row, PHRASE].tolist() == [[0, 0, 3]]
@@ -124,3 +133,30 @@ def test_damaged_ranker_is_refused(small_ranker):
         cut = draw.randrange(len(small_ranker) - 100)
         with pytest.raises(ValueError, match=r"\w"):
             Ranker.from_bytes(small_ranker[:cut] + small_ranker[cut + draw.choice([50, 10**9]) :])
+
+
+@pytest.mark.parametrize(
+    ("paper", "scores"),
+    [
+        (
+            ENGLISH,
+            {
+                "word error rate": 0.49655,
+                "number of microphones": 0.4659,
+                "speech recognition": 0.14732,
+            },
+        ),
+        (
+            RUSSIAN,
+            {
+                "размеченный корпус": 0.5846,
+                "извлечение ключевых слов": 0.07824,
+                "ключевые слова": 0.03722,
+            },
+        ),
+    ],
+)
+def test_ranker_trained_by_the_first_release_ranks_as_it_did(paper, scores):
+    """That release trained the file on the sample papers, and gave these scores with it."""
+    settings = KeyphraseSettings(ranker=str(Path(__file__).with_name("ranker-0.1.0.npz")))
+    assert dict(extract_keyphrases(paper, 3, settings)) == pytest.approx(scores, abs=1e-3)

@@ -33,3 +33,9 @@ def test_only_a_term_that_leads_every_topic_is_suggested():
     by_topic[:, 7] = 200, 20, 20
     by_topic[:, 8] = 0, 0, 99
     assert [term for term in dominant_terms(by_topic) if term >= 5] == [5]
+
+
+def test_words_that_only_share_a_stem_do_not_use_up_the_mentions():
+    wanted = "The next generations of parsers are much faster than ours."
+    text = "It is general and generic. " * 20 + wanted
+    assert best_example(text, "generation", "generation", "en").sentence == wanted

@@ -5,21 +5,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from termatlas.keyphrases.keys import KEY, WORD_PART
+from termatlas.keyphrases.keys import KEY, Stems
 from termatlas.morphology import Tokens
+from termatlas.morphology.order import WORD_PART
 
 BRACKETED_ACRONYM = re.compile(r"\((?:далее\W{1,3})?([A-ZА-ЯЁ]{2,8})s?[),;]")
 LONGEST_SKIPPED_WORD = 3  # "of", "and", «для» may give no letter
 LOOK_BACK = 10
 
 
-def long_form_keys(tokens: Tokens, words: np.ndarray, phrases: np.ndarray) -> np.ndarray:
+def long_form_keys(tokens: Tokens, stems: Stems, phrases: np.ndarray) -> np.ndarray:
     """For each distinct form, the key of its long form if that is among `phrases`, or else 0."""
-    defined = {name: words[start:end].sum(dtype=KEY) for name, start, end in definitions(tokens)}
     keys = np.zeros(len(tokens.forms), KEY)
-    if defined:
-        keys[:] = [defined.get(form.removesuffix("s"), 0) for form in tokens.forms]
-        keys[~np.isin(keys, phrases)] = 0
+    if found := list(definitions(tokens)):
+        names, starts, ends = zip(*found, strict=True)
+        long_keys = stems.phrase_keys(np.array(starts), np.array(ends)).tolist()
+        defined = dict(zip(names, long_keys, strict=True))
+        used = {name: key for name, key in defined.items() if key in phrases}
+        keys[:] = [used.get(form.removesuffix("s"), 0) for form in tokens.forms]
     return keys
 
 

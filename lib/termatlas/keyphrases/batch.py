@@ -14,6 +14,7 @@ from termatlas.morphology import analyse
 from termatlas.paper import Paper
 
 PAPERS_PER_BATCH = 100
+TINY = 1e-6  # keeps a divisor from being 0
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class CandidateBatch:
     features: np.ndarray
     # One item per keyword.
     author_keys: np.ndarray
+    author_bags: np.ndarray
 
     @classmethod
     def of(cls, rows: list[dict[str, Any]]) -> "CandidateBatch":
@@ -38,16 +40,18 @@ class CandidateBatch:
         def flat(name: str, dtype: type) -> np.ndarray:
             return np.concatenate([np.asarray(row[f"candidate_{name}"], dtype) for row in rows])
 
+        author_keys, author_bags = flat("author_keys", np.uint32).reshape(-1, 2).T
         return cls(
             languages=[row["language"] for row in rows],
             sizes=np.array([len(row["candidate_keys"]) for row in rows]),
-            author_sizes=np.array([len(row["candidate_author_keys"]) for row in rows]),
+            author_sizes=np.array([len(row["candidate_author_keys"]) // 2 for row in rows]),
             keys=flat("keys", np.uint32),
             written=[text for row in rows for text in row["candidate_written"]],
             words=flat("words", np.uint32).reshape(-1, WORD_SLOTS),
             traits=flat("traits", np.uint32).reshape(-1, len(TRAITS)),
             features=flat("features", np.float16).astype(np.float32).reshape(-1, len(FEATURES)),
-            author_keys=flat("author_keys", np.uint32),
+            author_keys=author_keys,
+            author_bags=author_bags,
         )
 
     def __getitem__(self, feature: str) -> np.ndarray:
@@ -57,6 +61,10 @@ class CandidateBatch:
     def paper(self) -> np.ndarray:
         """Each candidate's."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @cached_property
+    def bags(self) -> np.ndarray:
+        return self.words.sum(axis=1, dtype=np.uint32)
 
     @cached_property
     def author_paper(self) -> np.ndarray:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from termatlas.keyphrases.features import Text, own_features
 from termatlas.keyphrases.informal import informal_phrases
-from termatlas.keyphrases.keys import KEY, phrase_keys, text_key, token_keys
+from termatlas.keyphrases.keys import KEY, Stems, keyword_keys, text_key
 from termatlas.keyphrases.mentions import Mentions
 from termatlas.keyphrases.zones import Zone, token_zones
 from termatlas.morphology import Tag, Tokens, noun_phrases
@@ -30,7 +30,7 @@ CANDIDATE_SCHEMA = pa.schema(
         "candidate_words": pa.list_(pa.uint32()),
         "candidate_traits": pa.list_(pa.uint32()),
         "candidate_features": pa.list_(pa.float16()),
-        # The author's keywords: evidence for other papers only.
+        # The key and the bag of each of the author's keywords, which count for other papers only.
         "candidate_author_keys": pa.list_(pa.uint32()),
     }
 )
@@ -38,9 +38,10 @@ CANDIDATE_SCHEMA = pa.schema(
 
 def candidate_columns(paper: Paper, tokens: Tokens, informal: bool = False) -> dict[str, Any]:
     """One row of CANDIDATE_SCHEMA. `tokens` is the analysis of `paper.text`."""
-    author_keys = np.unique(phrase_keys(paper.author_keywords, paper.language))
     row: dict[str, Any] = {name: [] for name in CANDIDATE_SCHEMA.names}
-    row["candidate_author_keys"] = author_keys
+    row["candidate_author_keys"] = distinct_rows(
+        keyword_keys(paper.author_keywords, paper.language)
+    )
     start, length = informal_phrases(tokens) if informal else noun_phrases(tokens)
     start, end = start.astype(np.int64), (start + length).astype(np.int64)
     characters = tokens.end[end - 1] - tokens.start[start]
@@ -48,8 +49,9 @@ def candidate_columns(paper: Paper, tokens: Tokens, informal: bool = False) -> d
     if not is_sane.any():
         return row
 
-    words = token_keys(tokens)
-    everything = Mentions.of(tokens, words, start[is_sane], end[is_sane])
+    stems = Stems.of(tokens)
+    words = stems.word_keys()
+    everything = Mentions.of(tokens, stems, start[is_sane], end[is_sane])
     text = Text(tokens, words, token_zones(paper, tokens), everything)
     kept = everything.only(promising(text))
     shown = typical_mentions(text, kept)
@@ -63,6 +65,11 @@ def candidate_columns(paper: Paper, tokens: Tokens, informal: bool = False) -> d
         "candidate_traits": traits(text, start, end).ravel(),
         "candidate_features": own_features(text, kept, shown).astype(np.float16).ravel(),
     }
+
+
+def distinct_rows(keywords: np.ndarray) -> np.ndarray:
+    """The rows of `keyword_keys`, each once, one after another."""
+    return np.array(sorted(dict(keywords.tolist()).items()), KEY).ravel()
 
 
 def promising(text: Text) -> np.ndarray:

@@ -9,13 +9,14 @@ import numpy as np
 
 from termatlas.errors import UserError
 from termatlas.keyphrases.batch import CandidateBatch, batches, candidate_row
-from termatlas.keyphrases.keys import WORD_PART, stem
+from termatlas.keyphrases.keys import line_edges
 from termatlas.keyphrases.methods import METHODS, Case
 from termatlas.keyphrases.ranker import Ranker, load_ranker, paper_key
 from termatlas.keyphrases.selection import best_phrases
 from termatlas.keyphrases.tally import tally_of
 from termatlas.keyphrases.topical_corpus import topical_scores
-from termatlas.morphology import analyse
+from termatlas.morphology import analyse, stem
+from termatlas.morphology.order import WORD_PART
 from termatlas.paper import Paper
 from termatlas.settings import Settings
 
@@ -141,10 +142,9 @@ def wordings(phrases: Sequence[str], language: str) -> list[Wording]:
     """Each phrase's lemmas in order. They are stemmed, as a word alone may get another's lemma."""
     tokens = analyse("\n".join(phrases), language)
     parts = [[stem(part) for part in WORD_PART.findall(lemma)] for lemma in tokens.lemmas]
-    bounds = np.searchsorted(tokens.start, np.cumsum([0, *(len(text) + 1 for text in phrases)]))
     return [
         tuple(part for lemma in tokens.lemma[start:end].tolist() for part in parts[lemma])
-        for start, end in pairwise(bounds)
+        for start, end in pairwise(line_edges(tokens, phrases))
     ]
 
 

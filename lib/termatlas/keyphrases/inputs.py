@@ -1,4 +1,4 @@
-"""The learned ranker's inputs: a candidate's own features, and the evidence of other papers."""
+"""The learned ranker's inputs: a candidate's own features, and what other papers say of it."""
 
 import numpy as np
 
@@ -19,7 +19,16 @@ from termatlas.keyphrases.tally import (
 USUAL_RATE, PRIOR_CANDIDATES = 0.04, 15
 # Below this many papers a corpus says little, and above the other it says no more.
 SMALL_CORPUS, LARGE_CORPUS = 10, 300
-INPUT_COUNT = len(FEATURES) + len(TRAITS) + 30
+SIZE_SCALE = 3  # brings the logarithm of a corpus's size near the other inputs
+# Commonness tells shares apart from one in so many papers, and is damped as by so many more papers.
+COMMONNESS_SCALE, PRIOR_PAPERS = 400, 20
+ABOVE_COMMONNESS = 6.5  # a little more than it can reach, so that every phrase has some rarity
+# In a very large corpus every common phrase has been some author's keyword.
+MOST_AUTHORS = 1000
+
+TALLIES, SIZES = 2, 2  # the ranker's and the corpus's; its papers, and those with keywords
+TALLY_INPUTS = 14  # 7 from `rarity` and 7 from `popularity`
+INPUT_COUNT = len(FEATURES) + len(TRAITS) + TALLIES * TALLY_INPUTS + SIZES
 
 
 def ranker_inputs(batch: CandidateBatch, known: Sightings, corpus: Sightings) -> np.ndarray:
@@ -30,7 +39,7 @@ def ranker_inputs(batch: CandidateBatch, known: Sightings, corpus: Sightings) ->
         *rarity(batch, known),
         *popularity(batch, known),
         *choice_rate(known.marks[:, TRAIT_MARKS]).T,
-        *(np.log(np.minimum(corpus.totals[:, [PAPERS, CHOSEN]], LARGE_CORPUS) + 1) / 3).T,
+        *(np.log(np.minimum(corpus.totals[:, [PAPERS, CHOSEN]], LARGE_CORPUS) + 1) / SIZE_SCALE).T,
         *(column * has_corpus for column in rarity(batch, corpus)),
         *(column * has_authors for column in popularity(batch, corpus)),
     ]
@@ -39,19 +48,19 @@ def ranker_inputs(batch: CandidateBatch, known: Sightings, corpus: Sightings) ->
 
 def commonness(seen: Sightings) -> np.ndarray:
     """0 for what no other paper has, and 6 for what all have, whatever the number of papers."""
-    return np.log1p(400 * seen.marks[..., PAPERS] / (seen.totals[:, [PAPERS]] + 20))
+    papers = seen.totals[:, [PAPERS]] + PRIOR_PAPERS
+    return np.log1p(COMMONNESS_SCALE * seen.marks[..., PAPERS] / papers)
 
 
 def rarity(batch: CandidateBatch, seen: Sightings) -> list[np.ndarray]:
     common = commonness(seen)
-    tfidf = batch["count"] + np.log(6.5 - common[:, PHRASE])
+    tfidf = batch["count"] + np.log(ABOVE_COMMONNESS - common[:, PHRASE])
     return [common[:, PHRASE], tfidf - batch.paper_max(tfidf), *over_words(batch, common[:, WORDS])]
 
 
 def popularity(batch: CandidateBatch, seen: Sightings) -> list[np.ndarray]:
     phrase = seen.marks[:, PHRASE]
-    # In a very large corpus every common phrase has been some author's keyword.
-    scale = 1000 / np.maximum(seen.totals[:, CHOSEN], 1000)
+    scale = MOST_AUTHORS / np.maximum(seen.totals[:, CHOSEN], MOST_AUTHORS)
     return [
         np.log1p(phrase[:, CHOSEN] * scale),
         choice_rate(phrase),

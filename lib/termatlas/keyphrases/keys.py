@@ -1,59 +1,124 @@
 """Integer keys, equal for the variants of one phrase.
 
-A phrase's key is the sum of its stems' hashes. So "number of sensors" is "sensor number",
-"agent's goal" is "goal of the agent" and "real-time" is "real time".
+A phrase's *key* is a hash of its `ordered_stems`. So "number of sensors" is "sensor number" and
+"real-time" is "real time", but "Russian-English" is not "English-Russian".
+
+Its *bag* is the sum of its stems' keys, whatever their order. A bag never stands for a phrase: it
+only finds what a ranker has learned of phrases made of these words.
 """
 
-import re
 import zlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
 from termatlas.morphology import Tokens, analyse, stem
+from termatlas.morphology.order import OF, telling_words
+from termatlas.morphology.spelling import REMEMBERED_FORMS
 
-KEY = np.uint32  # sums wrap around
+KEY = np.uint32  # sums and products wrap around
+KEY_RANGE = 2**32
+OF_KEY = 0
+# A stem's key is weighted by BASE to the power of its place. Being odd, BASE has an inverse.
+BASE = 1_000_003
+INVERSE = pow(BASE, -1, KEY_RANGE)
 
-LINKING_WORDS = frozenset(["of", "the", "a", "an", "s"])
-WORD_PART = re.compile(r"[^\W_]+[+#]*")
-# Spelt both ways: "multi-agent" and "multiagent".
-HYPHENATED_PREFIX = re.compile(r"\b(multi|non|semi|pre|re|co|sub|inter|meta|anti|auto|bi)-")
+
+@dataclass(frozen=True)
+class Stems:
+    """The stems of a text in a row, from which the keys of many spans follow at once."""
+
+    keys: np.ndarray
+    token_edges: np.ndarray  # where each token's stems start, and where the last one's end
+    cuts: np.ndarray  # where an "of" stood, and the end
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> "Stems":
+        return cls.of_words(list(map(stem_keys, tokens.lemmas)), tokens.lemma)
+
+    @classmethod
+    def of_words(cls, words: Sequence[tuple[int, ...]], text: np.ndarray) -> "Stems":
+        """`words` has the `stem_keys` of the distinct words, and `text` is indexes into it."""
+        sizes = np.fromiter(map(len, words), np.int64, len(words))
+        edges = running_sums(sizes[text])
+        shift = running_sums(sizes)[text] - edges[:-1]  # from a place in the text to one in `words`
+        places = np.arange(edges[-1]) + shift.repeat(sizes[text])
+        keys = np.fromiter(chain.from_iterable(words), KEY)[places]
+        is_stem = keys != OF_KEY
+        before = running_sums(is_stem.astype(np.int64))
+        return cls(keys[is_stem], before[edges], np.append(before[:-1][~is_stem], before[-1]))
+
+    def bags(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        return span_sums(self.keys, self.token_edges[start], self.token_edges[end])
+
+    def word_keys(self) -> np.ndarray:
+        """Each token's bag. Punctuation and the words that tell nothing have 0."""
+        totals = running_sums(self.keys)[self.token_edges]
+        return totals[1:] - totals[:-1]
+
+    def phrase_keys(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """Of spans of tokens. Each round puts the stems up to the next "of" behind the rest."""
+        start, end = self.token_edges[start], self.token_edges[end]
+        ahead, back = powers(BASE, len(self.keys) + 1), powers(INVERSE, len(self.keys) + 1)
+        totals, keys = running_sums(self.keys * ahead[:-1]), np.zeros(len(start), KEY)
+        while (start < end).any():
+            next_cut = self.cuts.take(self.cuts.searchsorted(start, "right"), mode="clip")
+            cut = np.minimum(next_cut, end)
+            keys += (totals[cut] - totals[start]) * back[start] * ahead[end - cut]
+            start = cut
+        return keys
+
+    def keys_and_bags(self, edges: np.ndarray) -> np.ndarray:
+        """A row of the two for each span between neighbouring `edges`."""
+        spans = edges[:-1], edges[1:]
+        return np.column_stack([self.phrase_keys(*spans), self.bags(*spans)])
 
 
 def text_key(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-@lru_cache(200_000)
+@lru_cache(REMEMBERED_FORMS)
+def stem_keys(lemma: str) -> tuple[int, ...]:
+    return tuple(OF_KEY if word == OF else text_key(stem(word)) for word in telling_words(lemma))
+
+
 def word_key(lemma: str) -> int:
-    """Zero for punctuation and linking words, which do not tell phrases apart."""
-    parts = WORD_PART.findall(joined_prefixes(lemma))
-    stems = (stem(part) for part in parts if part not in LINKING_WORDS)
-    return sum(map(text_key, stems)) % 2**32
+    return sum(stem_keys(lemma)) % KEY_RANGE
 
 
-def joined_prefixes(text: str) -> str:
-    return HYPHENATED_PREFIX.sub(r"\1", text)
+def keyword_keys(phrases: Sequence[str], language: str) -> np.ndarray:
+    """The key and the bag of each of some phrases that stand alone, such as an author's."""
+    if not phrases:
+        return np.empty((0, 2), KEY)
+    tokens = analyse("\n".join(phrases), language)
+    return Stems.of(tokens).keys_and_bags(line_edges(tokens, phrases))
 
 
-def token_keys(tokens: Tokens) -> np.ndarray:
-    return np.fromiter(map(word_key, tokens.lemmas), KEY, len(tokens.lemmas))[tokens.lemma]
+def line_edges(tokens: Tokens, lines: Sequence[str]) -> np.ndarray:
+    """The first token of each of the `lines` that were analysed as one text, and the end."""
+    return tokens.start.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)]))
+
+
+def powers(base: int, count: int) -> np.ndarray:
+    factors = np.full(count, base, KEY)
+    factors[0] = 1
+    return factors.cumprod(dtype=KEY)
+
+
+def running_sums(values: np.ndarray) -> np.ndarray:
+    """From 0 to the sum of all."""
+    totals = np.zeros(len(values) + 1, values.dtype)
+    values.cumsum(out=totals[1:])
+    return totals
 
 
 def span_sums(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    totals = np.zeros(len(values) + 1, values.dtype)
-    np.cumsum(values, out=totals[1:])
+    totals = running_sums(values)
     return totals[ends] - totals[starts]
-
-
-def phrase_keys(phrases: Sequence[str], language: str) -> np.ndarray:
-    """The keys of phrases that stand alone, such as an author's keywords."""
-    if not phrases:
-        return np.empty(0, KEY)
-    tokens = analyse("\n".join(phrases), language)
-    bounds = np.searchsorted(tokens.start, np.cumsum([0, *(len(text) + 1 for text in phrases)]))
-    return span_sums(token_keys(tokens), bounds[:-1], bounds[1:])
 
 
 def find(sorted_keys: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

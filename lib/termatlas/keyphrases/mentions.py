@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from termatlas.keyphrases import acronyms
-from termatlas.keyphrases.keys import span_sums
+from termatlas.keyphrases.keys import Stems
 from termatlas.morphology import Tokens
 
 
@@ -22,11 +22,9 @@ class Mentions:
     count: np.ndarray
 
     @classmethod
-    def of(
-        cls, tokens: Tokens, words: np.ndarray, start: np.ndarray, end: np.ndarray
-    ) -> "Mentions":
-        key = span_sums(words, start, end)
-        long_key = acronyms.long_form_keys(tokens, words, key)[tokens.form[start]]
+    def of(cls, tokens: Tokens, stems: Stems, start: np.ndarray, end: np.ndarray) -> "Mentions":
+        key = stems.phrase_keys(start, end)
+        long_key = acronyms.long_form_keys(tokens, stems, key)[tokens.form[start]]
         is_acronym = (long_key != 0) & (end - start == 1)
         key = np.where(is_acronym, long_key, key)
         order = np.lexsort((start, key))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termatlas.keyphrases.batch import CandidateBatch
+from termatlas.keyphrases.batch import TINY, CandidateBatch
 from termatlas.keyphrases.inputs import ranker_inputs
 from termatlas.keyphrases.network import probability
 from termatlas.keyphrases.ranker import Ranker
@@ -42,8 +42,8 @@ class Case:
         in_corpus: np.ndarray | bool = True,
     ) -> "Case":
         """`in_corpus` marks the papers that the tally `corpus` includes."""
-        known = sightings(batch, ranker.tally, is_counted=False, with_traits=True)
-        return cls(batch, known, sightings(batch, corpus, in_corpus, with_traits=False))
+        known = sightings(batch, ranker.tally, is_counted=False, for_ranker=True)
+        return cls(batch, known, sightings(batch, corpus, is_counted=in_corpus))
 
     def idf(self, marks: int | slice = PHRASE) -> np.ndarray:
         """Over the corpus and the training papers together."""
@@ -76,7 +76,7 @@ def features(case: Case, ranker: Ranker) -> np.ndarray:
     batch = case.batch
 
     def scaled(values: np.ndarray) -> np.ndarray:
-        return values / np.maximum(batch.paper_max(values), 1e-6)
+        return values / np.maximum(batch.paper_max(values), TINY)
 
     # English single words are seldom keywords. A mention inside a longer phrase counts for half.
     type_weight = np.where(batch["one_word"] > batch["russian"], 0.5, 1) / (1 + batch["linked"])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termatlas.keyphrases.keys import KEY, find, token_keys, word_key
+from termatlas.keyphrases.keys import KEY, Stems, find, word_key
 from termatlas.morphology import Tag, Tokens
 
 WINDOW = 10
@@ -52,7 +52,7 @@ def topical(
     """Each candidate's score: the sum of its words' ranks. `mixture` has the paper's shares."""
     from scipy.sparse import coo_array
 
-    keys = token_keys(tokens)
+    keys = Stems.of(tokens).word_keys()
     places = np.flatnonzero(np.isin(tokens.tag, GRAPH_TAGS) & (keys != 0))
     if not len(places):
         return np.zeros(len(candidate_words))

@@ -53,7 +53,7 @@ def train(papers: Iterable[Paper], start: Ranker | None = None, seed: int = 0) -
     keys = np.array([paper_key(paper) for paper in labelled], KEY)
     is_new = ~np.isin(keys, start.papers)
     new_rows = (row for row, new in zip(rows, is_new, strict=True) if new)
-    tally = Tally.merged([start.tally, tally_of(batches(new_rows), with_traits=True)])
+    tally = Tally.merged([start.tally, tally_of(batches(new_rows), for_ranker=True)])
     found_examples = examples(list(batches(rows)), tally, random)
     inputs, chosen = found_examples.inputs, found_examples.chosen
     if not chosen.any():
@@ -73,8 +73,8 @@ def examples(
     """The candidates of the papers that have keywords. `known` includes the whole corpus."""
     tally, parts = tally_of(corpus), []
     for batch in corpus:
-        from_known = sightings(batch, known, is_counted=True, with_traits=True)
-        from_corpus = sightings(batch, tally, is_counted=True, with_traits=False)
+        from_known = sightings(batch, known, is_counted=True, for_ranker=True)
+        from_corpus = sightings(batch, tally, is_counted=True)
         inputs = ranker_inputs(batch, from_known, partly_hidden(from_corpus, random))
         kea = np.column_stack(kea_features(Case(batch, from_known, from_corpus)))
         labelled = batch.author_sizes[batch.paper] > 0

@@ -2,6 +2,7 @@
 
 from termatlas.morphology.analysis import analyse, analyse_words, lemmatize
 from termatlas.morphology.lemmas import possible_lemmas, shared_lemmas
+from termatlas.morphology.order import are_opposed
 from termatlas.morphology.phrases import noun_phrases
 from termatlas.morphology.presentation import display, display_term
 from termatlas.morphology.russian.paradigms import is_russian_word
@@ -13,6 +14,7 @@ __all__ = [
     "Tokens",
     "analyse",
     "analyse_words",
+    "are_opposed",
     "display",
     "display_term",
     "is_russian_word",

@@ -69,7 +69,8 @@ class Term:
     def repeats(self, other: "Term") -> bool:
         """One covers the other, or is its derivative."""
         ours, theirs = self.wording.families, other.wording.families
-        return ours <= theirs or theirs <= ours
+        overlap = ours <= theirs or theirs <= ours
+        return overlap and not morphology.are_opposed(self.wording.display, other.wording.display)
 
 
 def wordings(keys: Sequence[str], written: Sequence[str], language: str) -> list[Wording]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from termatlas.morphology import are_opposed
 from termatlas.topics.naming import Wording
 from termatlas.trends.entries import Use
 from termatlas.trends.usage import Papers
@@ -40,16 +41,18 @@ def salience(
 
 
 def choose_terms(merit: np.ndarray, wordings: Callable[[list[int]], list[Wording]]) -> list[int]:
-    """The most salient noun phrases, without two that differ only in derivation or order."""
+    """The most salient noun phrases, without two that differ only in derivation or by "of"."""
     wanted = min(GLOSSARY_TERMS, max(SMALLEST_GLOSSARY, int(GLOSSARY_SHARE * len(merit))))
-    chosen: dict[frozenset[str], int] = {}
+    chosen: dict[int, Wording] = {}
     best = np.argsort(-merit, kind="stable")[: 3 * wanted].tolist()
     for term, worded in zip(best, wordings(best), strict=True):
         if worded.is_nominal and (len(worded.display) >= SHORTEST_TERM or worded.display.isupper()):
-            chosen.setdefault(worded.families, term)
+            alike = [other for other in chosen.values() if other.families == worded.families]
+            if all(are_opposed(worded.display, other.display) for other in alike):
+                chosen[term] = worded
         if len(chosen) == wanted:
             break
-    return list(chosen.values())
+    return list(chosen)
 
 
 def top_papers(batches: Iterable[Papers], terms: list[int]) -> list[list[Use]]:

@@ -14,6 +14,12 @@ MOST_MENTIONS = 12
 LONGEST = 400
 BEST_LENGTH = 150
 LONGEST_ENDING = 3
+LONGEST_ABBREVIATION = 8
+FEWEST_SPACES = 6
+DEFINED_WITHIN = 12  # characters from the sentence's start: "A topic model is…"
+# A sentence's merits and faults, the last two for each such character.
+WHOLE_MERIT, DEFINING_MERIT = 3, 1.5
+LEANING_FAULT, SHORT_FAULT, DEBRIS_FAULT, CAPITAL_FAULT = 1.5, 2, 0.3, 0.1
 
 BOUNDARY = re.compile(r"\n|[.!?…]+[»”\")]? +(?=[^a-zа-яё])")
 WHOLE = re.compile(r"[«“\"]?[A-ZА-ЯЁ].*[^\W\d][»”\")]?[.!?]")
@@ -53,8 +59,10 @@ def mention_pattern(term: str, written: str) -> re.Pattern[str]:
     pairs = zip(lemmas, forms if len(forms) == len(lemmas) else lemmas, strict=True)
     words = []
     for lemma, form in pairs:
-        stem = form[: shared_length(lemma[: max(3, len(lemma) - 2)], form)] or form
-        words.append(rf"{re.escape(stem)}\S{{0,{len(form) - len(stem) + LONGEST_ENDING}}}?")
+        root = form[: shared_length(morphology.stem(lemma), form)] or form
+        shortest = max(0, min(len(lemma), len(form)) - len(root) - 1)  # схема, схем
+        longest = len(form) - len(root) + LONGEST_ENDING
+        words.append(rf"{re.escape(root)}\S{{{shortest},{longest}}}?")
     return re.compile(" ".join(words) + r"(?![\w-])")
 
 
@@ -65,7 +73,11 @@ def starts_word(match: re.Match[str]) -> bool:
 
 def boundaries(text: str, start: int, end: int) -> Iterator[int]:
     for match in BOUNDARY.finditer(text, start, end):
-        word = text[max(0, match.start() - 8) : match.start()].rpartition(" ")[2].lstrip("(")
+        word = (
+            text[max(0, match.start() - LONGEST_ABBREVIATION) : match.start()]
+            .rpartition(" ")[2]
+            .lstrip("(")
+        )
         if match[0] == "\n" or not is_abbreviation(word.rpartition(".")[2]):
             yield match.end()
 
@@ -78,12 +90,12 @@ def rated(text: str, start: int, end: int) -> Example | None:
         return None
     sentence = text[first:last].strip()
     merit = (
-        3 * bool(WHOLE.fullmatch(sentence))
-        + 1.5 * bool(DEFINING.match(text, end) and start - first < 12)
-        - 1.5 * bool(LEANING.search(sentence))
-        - 0.3 * len(DEBRIS.findall(sentence))
-        - 0.1 * sum(map(str.isupper, sentence))
-        - 2 * (sentence.count(" ") < 6)
+        WHOLE_MERIT * bool(WHOLE.fullmatch(sentence))
+        + DEFINING_MERIT * bool(DEFINING.match(text, end) and start - first < DEFINED_WITHIN)
+        - LEANING_FAULT * bool(LEANING.search(sentence))
+        - DEBRIS_FAULT * len(DEBRIS.findall(sentence))
+        - CAPITAL_FAULT * sum(map(str.isupper, sentence))
+        - SHORT_FAULT * (sentence.count(" ") < FEWEST_SPACES)
         - abs(len(sentence) - BEST_LENGTH) / BEST_LENGTH
     )
     return Example(merit, sentence)
