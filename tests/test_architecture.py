@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "lib" / "termatlas"
 # A part may import only from the rows above its own.
 LAYERS = [
-    {"errors", "letters", "paper", "spreadsheet"},
+    {"errors", "letters", "paper", "passwords", "spreadsheet"},
     {"paths", "java"},
     {"settings"},
     {"store", "morphology"},
@@ -16,7 +16,7 @@ LAYERS = [
     {"sources", "terms"},
     {"topics", "scraping"},
     {"keyphrases", "trends", "similar"},
-    {"report", "export"},
+    {"advice", "report", "export"},
     {"stages"},
     {"pipeline"},
     {"cli"},

@@ -6,6 +6,7 @@ Each function imports what it needs when it is called, so that commands start qu
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from logging import getLogger
 from typing import TYPE_CHECKING, Any
 
 from termatlas.errors import RejectedError, RunError, UserError
@@ -36,13 +37,15 @@ def run(
     out: Location,
     config: Location | None = None,
     settings: Mapping[str, Any] | None = None,
+    *,
+    keep_settings: bool | None = None,
 ) -> Result:
     """Does what `termatlas run` does. `settings` is like {"topics.count": 8}."""
-    from termatlas.pipeline import run_pipeline
-    from termatlas.settings import load_settings
+    from termatlas.pipeline import run_pipeline, settings_for
 
     listed = inputs if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
-    return run_pipeline(listed, out, load_settings(config, settings))
+    chosen = settings_for(out, config, settings or {}, keep_settings, getLogger(__name__).warning)
+    return run_pipeline(listed, out, chosen)
 
 
 def read_paper(path: Location) -> Paper:

@@ -1,22 +1,30 @@
-"""A result's tables as CSV, JSON Lines or an Excel workbook, a part at a time."""
+"""A result's tables as CSV, TSV, JSON, JSON Lines or an Excel workbook, a part at a time."""
 
 import codecs
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator
+import os
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path, PurePath
 from typing import IO, Any
 
 import msgspec
 import pyarrow as pa
+from upath import UPath
 
 from termatlas.errors import UserError
+from termatlas.paths import is_local, write_bytes
 from termatlas.spreadsheet import as_text
 from termatlas.store.result import Result
 from termatlas.store.schemas import TABLES
 
 ROWS_AT_ONCE = 2000
 SHEET_ROWS, SHEET_CELL_CHARACTERS = 1_048_576, 32_767  # Excel's limits
+OTHER_FORMATS = ("parquet", "feather", "xls", "ods", "xml", "html", "gz", "bz2", "xz", "zst", "zip")
 
 Row = dict[str, Any]
 
@@ -40,8 +48,56 @@ def selected_rows(
     return TABLES[table].names, (row for row in rows_of(parts) if wanted.items() <= row.items())
 
 
+def format_of(name: str | None, asked: str | None) -> str:
+    """What the file's name promises. Where it promises nothing, what was asked for."""
+    suffix = PurePath(name or "").suffix.lower().removeprefix(".").replace("ndjson", "jsonl")
+    if suffix in WRITERS:
+        if asked not in (None, suffix):
+            raise UserError(f"{name} is named as {suffix}, but --format says {asked}.")
+        return suffix
+    if suffix in OTHER_FORMATS or not (asked or suffix in ("", "txt")):
+        raise UserError(f"Cannot write a .{suffix} file. The formats are {', '.join(WRITERS)}.")
+    return asked or "csv"
+
+
 def write_table(columns: list[str], rows: Iterable[Row], kind: str, file: IO[bytes]) -> None:
-    {"csv": write_csv, "jsonl": write_jsonl, "xlsx": write_xlsx}[kind](columns, rows, file)
+    WRITERS[kind](columns, rows, file)
+
+
+def write_file(columns: list[str], rows: Iterable[Row], kind: str, target: UPath) -> None:
+    write = partial(write_table, columns, rows, kind)
+    if not is_local(target):
+        write(data := io.BytesIO())
+        write_bytes(target, data.getvalue())
+    elif target.is_dir():
+        raise UserError(f"{target} is a folder. -o takes a file.")
+    elif is_replaceable(path := Path(target.path)):
+        replace_file(path.resolve(), write)
+    else:
+        with path.open("wb") as file:
+            write(file)
+
+
+def is_replaceable(path: Path) -> bool:
+    """Not a pipe, a device, an open descriptor such as /dev/stdout, or one of a file's names."""
+    is_descriptor = path.is_symlink() and path.parts[1] in ("dev", "proc")
+    return not path.exists() or (path.is_file() and path.stat().st_nlink == 1 and not is_descriptor)
+
+
+def replace_file(path: Path, write: Callable[[IO[bytes]], None]) -> None:
+    """A failure leaves the old file. The new one has its mode and owner before it has any rows."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as file:
+            with suppress(FileNotFoundError, PermissionError):
+                old = path.stat()
+                draft.chmod(old.st_mode)
+                os.chown(draft, old.st_uid, old.st_gid)
+            write(file)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def rows_of(parts: Iterable[pa.Table]) -> Iterator[Row]:
@@ -55,10 +111,17 @@ def write_jsonl(columns: list[str], rows: Iterable[Row], file: IO[bytes]) -> Non
         file.write(msgspec.json.encode(row) + b"\n")
 
 
-def write_csv(columns: list[str], rows: Iterable[Row], file: IO[bytes]) -> None:
+def write_json(columns: list[str], rows: Iterable[Row], file: IO[bytes]) -> None:
+    file.write(b"[")
+    for number, row in enumerate(rows):
+        file.write((b",\n" if number else b"\n") + msgspec.json.encode(row))
+    file.write(b"\n]\n")
+
+
+def write_csv(columns: list[str], rows: Iterable[Row], file: IO[bytes], mark: str = ",") -> None:
     file.write(codecs.BOM_UTF8)  # without it Excel garbles Cyrillic
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    writer = csv.writer(text)
+    writer = csv.writer(text, delimiter=mark)
     writer.writerow(columns)
     for row in rows:
         cells = map(flat, row.values())
@@ -82,6 +145,15 @@ def write_xlsx(columns: list[str], rows: Iterable[Row], file: IO[bytes]) -> None
                     sheet.write_string(number, column, fitted(cell))
                 elif cell is not None:
                     sheet.write(number, column, cell)
+
+
+WRITERS: dict[str, Callable[[list[str], Iterable[Row], IO[bytes]], None]] = {
+    "csv": write_csv,
+    "tsv": partial(write_csv, mark="\t"),
+    "json": write_json,
+    "jsonl": write_jsonl,
+    "xlsx": write_xlsx,
+}
 
 
 def flat(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
@@ -10,9 +10,21 @@ from typing import Any
 import msgspec
 from upath import UPath
 
+from termatlas.advice import write_advice
 from termatlas.errors import UserError
 from termatlas.paths import Location, locate, write_bytes
-from termatlas.settings import FILE_KEYS, Settings, SimilarSettings, flatten
+from termatlas.settings import (
+    FILE_KEYS,
+    Settings,
+    SimilarSettings,
+    as_toml,
+    by_key,
+    differences,
+    flatten,
+    non_default,
+    read_config,
+    settings_from,
+)
 from termatlas.similar import check_settings as check_similar_settings
 from termatlas.sources.catalogue import catalogue_entries
 from termatlas.sources.listing import list_inputs, printable
@@ -36,11 +48,37 @@ from termatlas.store.lock import exclusive
 from termatlas.store.publish import claim, publish
 from termatlas.store.result import DONE, FORMAT_VERSION, Result, find_result
 from termatlas.store.schemas import STAGE_TABLES
-from termatlas.topics.grid import Grid, settings_file
+from termatlas.topics.grid import Grid
 
 REPORT_PAGE = "page.html"
-TUNED_SETTINGS = "tuned.toml"
-SUGGESTION_FILES = ("suggested-stop-words.txt", "more-stop-words.txt")
+
+
+def settings_for(
+    out: Location,
+    config: Location | None,
+    overrides: Mapping[str, Any],
+    keep: bool | None,
+    tell: Callable[[str], None],
+) -> Settings:
+    """Those of OUT's last run if `keep`, then `config`, then `overrides`.
+
+    By default they are kept unless there is a `config`, which describes a whole run.
+    """
+    named = (read_config(config) if config else {}) | dict(flatten(overrides))
+    earlier = find_result(locate(out)) if (not config if keep is None else keep) else None
+    inherited = non_default(earlier.settings) if earlier else {}
+    kept = {key: value for key, value in inherited.items() if key not in named}
+    for key in FILE_KEYS:
+        if key in kept and not locate(kept[key]).is_file():
+            raise UserError(
+                f"{out} was made with {key}={kept[key]}, and that file is gone. "
+                f"Give its new place with --set {key}=FILE, or do without it: --set {key}="
+            )
+    settings = settings_from(kept | named)
+    if kept:
+        listed = ", ".join(as_toml(kept).splitlines())
+        tell(f"Keeping the settings of {out}: {listed}.")
+    return settings
 
 
 def run_pipeline(
@@ -53,9 +91,7 @@ def run_pipeline(
     started = time.perf_counter()
     # All that can be wrong with the command is found before OUT is touched or Spark starts.
     inputs, folder = list(inputs), locate(out)
-    named_files = {
-        value for key, value in flatten(msgspec.to_builtins(settings)) if key in FILE_KEYS
-    }
+    named_files = {by_key(settings)[key] for key in FILE_KEYS}
     listing = list_inputs(inputs, skip=named_files)
     catalogued, _unmatched = catalogue_entries(listing)
     stop_list = user_stop_list(settings)
@@ -74,16 +110,15 @@ def run_pipeline(
 
         result = as_result(run, inputs)
         changed = changes(run.previous, result)
+        earlier = find_result(folder)  # its settings count even if its tables were deleted
+        changed["settings"] = differences(earlier.settings, settings) if earlier else []
         result.manifest["changes"] = changed | {
             "papers": {kind: len(ids) for kind, ids in changed["papers"].items()}
         }
         result.manifest["timings"]["total"] = round(time.perf_counter() - started, 2)
         confirm_held()
         write_bytes(folder / "changes.json", json.dumps(changed, ensure_ascii=False).encode())
-        suggest_stop_words(result, stop_list)
-        if grid:
-            tuned = settings_file(settings, result.stage_summary("tuning"))
-            write_bytes(folder / TUNED_SETTINGS, tuned.encode())
+        result.manifest["advice"] = write_advice(result, run.previous, stop_list, tuned=bool(grid))
         publish(result, (site.folder / REPORT_PAGE).read_bytes())
     return result
 
@@ -169,17 +204,3 @@ def as_result(run: Run, inputs: list[Location]) -> Result:
         "stages": dict(run.stages),
     }
     return Result(run.out, manifest)
-
-
-def suggest_stop_words(result: Result, stop_list: list[str]) -> None:
-    """The file repeats the list in use, so it can replace it, and is never that list itself."""
-    paths = (result.out / name for name in SUGGESTION_FILES)
-    path = next(path for path in paths if str(path) != result.settings.topics.stop_list)
-    suggested = result.table("stop_suggestions")["display"].to_pylist()
-    lines = [
-        "# Copy this file, delete the lines that you disagree with, and run again with",
-        "#   --set topics.stop_list=YOUR_COPY",
-        *(["", "# Your list so far", *stop_list] if stop_list else []),
-        *["", "# Terms that are common in every topic", *suggested],
-    ]
-    write_bytes(path, "\n".join([*lines, ""]).encode())

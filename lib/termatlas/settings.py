@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 import msgspec.inspect
+import tomli_w
 from msgspec import Meta, Struct
 
 from termatlas.errors import UserError
@@ -76,15 +77,43 @@ def load_settings(
 ) -> Settings:
     """The defaults, then the file `config`, then `overrides` such as {"topics.count": 8}."""
     values = read_config(config) if config else {}
-    values |= flatten(overrides or {})
-    known = dict(flatten(msgspec.to_builtins(Settings())))
+    return settings_from(values | dict(flatten(overrides or {})))
+
+
+def settings_from(values: dict[str, Any]) -> Settings:
+    """A key that is left out or has no value is at its default."""
+    known = by_key(Settings())
     nested: dict[str, Any] = {}
     for key, value in values.items():
         if key not in known:
             raise UserError(f"Unknown setting {key}. The nearest is {nearest(key, known)}.")
         group, _, name = key.rpartition(".")
-        (nested.setdefault(group, {}) if group else nested)[name] = settled(key, value)
+        if value not in (None, ""):
+            (nested.setdefault(group, {}) if group else nested)[name] = settled(key, value)
     return validated(nested, values)
+
+
+def by_key(settings: Settings) -> dict[str, Any]:
+    return dict(flatten(msgspec.to_builtins(settings)))
+
+
+def differences(old: Settings, new: Settings) -> list[dict[str, Any]]:
+    before = by_key(old)
+    return [
+        {"setting": key, "old": before[key], "new": value}
+        for key, value in by_key(new).items()
+        if value != before[key]
+    ]
+
+
+def non_default(settings: Settings) -> dict[str, Any]:
+    return {change["setting"]: change["new"] for change in differences(Settings(), settings)}
+
+
+def as_toml(values: Mapping[str, Any]) -> str:
+    """Dotted keys and no tables, so that a line can be added anywhere."""
+    lines = ((*key.rpartition("."), value) for key, value in values.items())
+    return "".join(group + dot + tomli_w.dumps({name: value}) for group, dot, name, value in lines)
 
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
@@ -131,12 +160,12 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 
 def settled(key: str, value: Any) -> Any:
     """Paths become absolute, for the executors, and a choice may be in any letter case."""
-    if key in FILE_KEYS and value:
+    if key in FILE_KEYS:
         if not locate(value).is_file():
             raise UserError(f"{key}: there is no file {value}.")
         return str(locate(value))
     if key in MODEL_KEYS:
-        return str(locate(value)) if value and Path(str(value)).is_dir() else value
+        return str(locate(value)) if Path(str(value)).is_dir() else value
     return value.lower() if isinstance(value, str) else value
 
 

@@ -80,6 +80,28 @@ def test_tuned_settings_go_into_a_run(cluster, tmp_path, capsys):
     assert len(result.table("topics", language="ru", scope="all")) == count
     assert set(result.table("tuning")["count"].to_pylist()) == {3, 4, 5, 6}
 
+    said = printed(capsys, "run", EXAMPLES, "--out", out, "--set", "keyphrases.method=tfidf")
+    assert open_result(out).settings.topics.count == count
+    assert "Setting changed: keyphrases.method from learned to tfidf." in said
+    change = {"setting": "keyphrases.method", "old": "learned", "new": "tfidf"}
+    assert json.loads((out / "changes.json").read_bytes())["settings"] == [change]
+    said = printed(capsys, "run", EXAMPLES, "--out", out)
+    assert "Keeping the settings of" in said and "tfidf" in said and "changed" not in said
+
+
+@pytest.mark.parametrize("kind", ["text", "csv", "jsonl"])
+def test_no_control_code_reaches_the_terminal(tmp_path, capsys, monkeypatch, kind):
+    codes = "\x1b]0;x\x07\x9b2J\N{RIGHT-TO-LEFT OVERRIDE}"
+    (tmp_path / f"a{codes}.pdf").write_bytes(PAPER.read_bytes())
+    (tmp_path / f"b{codes}.pdf").write_bytes(b"%PDF-1.4")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert main(["keyphrases", str(tmp_path), "--format", kind]) == 2
+    with pytest.raises(SystemExit):
+        main(["search", "out", "query", f"--{codes}"])
+    out, err = capsys.readouterr()
+    assert "x1b]0;x" in out and err.count("x1b]0;x") == 2
+    assert not set(out + err) & set("\x1b\x07\x9b\N{RIGHT-TO-LEFT OVERRIDE}")
+
 
 def test_refresh_scrapes_and_then_runs(cluster, tmp_path, capsys):
     with Site() as site:

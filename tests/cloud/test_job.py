@@ -64,7 +64,7 @@ def test_files_that_settings_name_are_staged_unless_remote(dry_run):
 )
 def test_job_gets_its_arguments_as_typed(dry_run, command):
     plan = dry_run(SERVICE, " ".join(f"'{word}'" for word in command))
-    assert spark_job(plan)["args"][2:] == command[1:]
+    assert spark_job(plan)["args"][2:] == ["--keep-settings", *command[1:]]
     assert plan["uploads"][spark_job(plan)["main_python_file_uri"]].endswith(f"{command[0]}.py")
 
 

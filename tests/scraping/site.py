@@ -44,6 +44,7 @@ class Request:
     path: str
     status: int
     time: float
+    login: str | None
 
 
 class Site:
@@ -107,7 +108,9 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site, path = self.server.site, unquote(self.path)
         reply = site.reply(path, self.headers)
-        site.requests.append(Request(path, reply.status, time.monotonic()))
+        site.requests.append(
+            Request(path, reply.status, time.monotonic(), self.headers["Authorization"])
+        )
         self.send_response(reply.status)
         for name, value in ({"Content-Length": len(reply.body)} | reply.headers).items():
             if value is not None:

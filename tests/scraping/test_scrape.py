@@ -1,21 +1,27 @@
+import base64
 import csv
+import hashlib
+import json
 import subprocess
 import sys
 
 import pytest
 from upath import UPath
 
-from termatlas.errors import UserError
+from termatlas.cli import main
+from termatlas.errors import BusyError, UserError
 from termatlas.reading import read_document
 from termatlas.scraping import SiteError, scrape
 from termatlas.sources.catalogue import find_entry, read_catalogue
+from termatlas.store.lock import exclusive
+from tests.reading.word import docx, paragraph
 from tests.scraping.site import EXAMPLES, WEB_TEXT, WEB_TITLE, Reply, add_dialogue, page, web_paper
 
 WEB_FILE = "2021/slovar-udareniy-dlya-sinteza-rechi.html"
 
 
 def pdf(text):
-    return f"%PDF-1.4 {text}".encode()
+    return f"%PDF-1.4 {text} %%EOF".encode()
 
 
 def contents(folder):
@@ -74,7 +80,9 @@ def test_dialogue_by_name(site, tmp_path, monkeypatch):
     monkeypatch.setattr("termatlas.scraping.harvest.DIALOGUE", f"{site.url}/digest")
     site.add(2019, "/a.pdf", "a", pdf("a"))
     summary = scrape("Dialogue", tmp_path, delay=0)
-    assert str(summary) == "Papers: 1 added, 0 updated, 0 unchanged. Links: 0 skipped, 0 failed."
+    assert summary.lines() == [
+        "Papers: 1 added, 0 updated, 0 unchanged. Links: 0 skipped, 0 failed."
+    ]
 
 
 @pytest.mark.parametrize("validator", ["ETag", "Last-Modified", None])
@@ -284,3 +292,118 @@ def test_the_corpus_may_be_a_bucket(site, bucket):
 def test_a_site_that_is_no_address_is_refused(site_name, tmp_path):
     with pytest.raises(UserError, match="SITE must be"):
         scrape(site_name, tmp_path)
+
+
+WHOLE = {
+    "/a.pdf": min(EXAMPLES.glob("2021/*.pdf")).read_bytes(),
+    "/a.docx": docx(paragraph(WEB_TEXT)),
+    "/a.html": page(f"<p>{WEB_TEXT}</p><p>{WEB_TEXT}</p>"),
+}
+UNSIZED = {"Content-Length": None, "ETag": '"bad"'}
+NOTICES = [
+    "<h1>Скоро вернёмся</h1>",
+    "<p>The site is down for scheduled maintenance. " + "We are sorry for the trouble. " * 20,
+    "<p>" + " ".join(f"advert{number}" for number in range(40)),
+]
+
+
+@pytest.fixture
+def listed(site):
+    links = (f'<li><a href="{path}">A paper in {path[3:]} format</a></li>' for path in WHOLE)
+    site.pages |= WHOLE | {"/list": page("".join(links)), "/ok.pdf": pdf("ok")}
+    site.pages["/list"] += b'<p><a href="/ok.pdf">ok</a>'
+
+
+@pytest.mark.parametrize(
+    ("path", "reply"),
+    [
+        *((path, Reply(page(notice))) for path in WHOLE for notice in NOTICES),
+        *((path, Reply(body[:-30], headers=UNSIZED)) for path, body in WHOLE.items()),
+        *((path, Reply(WHOLE[path][:-30])) for path in ("/a.pdf", "/a.docx")),
+    ],
+)
+def test_a_bad_answer_never_replaces_a_paper(site, listed, visit, tmp_path, path, reply):
+    visit("/list")
+    before = contents(tmp_path)
+    site.faults[path] = [reply]
+    assert list(visit("/list").failed) == [site.url + path]
+    assert contents(tmp_path) == before
+
+
+def test_a_bad_first_answer_is_not_stored(site, listed, visit):
+    site.faults["/a.html"] = [Reply(page(NOTICES[1]))]
+    site.faults["/a.pdf"] = [Reply(WHOLE["/a.pdf"][:5000], headers=UNSIZED)]
+    site.faults["/a.docx"] = [Reply(WHOLE["/a.docx"], headers=UNSIZED)]
+    assert len(visit("/list").failed) == 2
+    assert len(visit("/list").added) == 2
+
+
+@pytest.mark.parametrize("stored_so", [False, True])
+def test_a_damaged_copy_is_mended_though_the_site_has_not_changed(
+    listed, visit, tmp_path, stored_so
+):
+    visit("/list")
+    before = papers(tmp_path)
+    state = json.loads((tmp_path / ".scrape.json").read_bytes())
+    for known in state.values():
+        damaged = before[known["file"]][:-20]
+        (tmp_path / known["file"]).write_bytes(damaged)
+        if stored_so:  # by a release that did not check
+            known["digest"] = hashlib.sha256(damaged).hexdigest()
+            del known["checked"]
+    (tmp_path / ".scrape.json").write_text(json.dumps(state))
+    assert sorted(visit("/list").updated) == sorted(before)
+    assert papers(tmp_path) == before
+
+
+def test_the_users_notes_stay_and_a_new_edition_comes(site, listed, visit, tmp_path):
+    visit("/list")
+    noted = tmp_path / "undated/ok.pdf"
+    noted.write_bytes(pdf("ok, with notes"))
+    site.pages["/a.html"] = page(f"<p>{WEB_TEXT} Исправлено.</p>")
+    assert visit("/list").updated == ["undated/a-paper-in-html-format.html"]
+    assert noted.read_bytes() == pdf("ok, with notes")
+
+
+def test_dialogue_without_its_menu_is_an_error(site, tmp_path, monkeypatch):
+    monkeypatch.setattr("termatlas.scraping.harvest.DIALOGUE", f"{site.url}/digest")
+    site.pages |= {"/digest": page('<a href="/t.pdf">Paper template</a>'), "/t.pdf": pdf("t")}
+    with pytest.raises(SiteError, match="layout has changed"):
+        scrape("dialogue", tmp_path, delay=0)
+    assert papers(tmp_path) == {}
+
+
+@pytest.mark.parametrize("held", ["corpus", "out"])
+def test_a_second_visit_waits_for_its_turn(site, tmp_path, held):
+    site.add(2019, "/a.pdf", "a", pdf("a"))
+    corpus, out = tmp_path / "corpus", tmp_path / "out"
+    out.mkdir()
+    (out / ".termatlas").touch()
+    with exclusive(UPath(tmp_path / held)):
+        line = ["refresh", site.url, "--corpus", str(corpus), "--out", str(out), "--delay", "0"]
+        assert main(line) == BusyError.exit_code
+    assert site.requests == []
+
+
+def test_a_password_goes_to_its_site_and_nowhere_else(site, other_site, tmp_path, capsys):
+    site.add(2019, "/a.pdf", "a", pdf("a"))
+    site.add(2019, "/gone.pdf", "gone")
+    site.add(2019, f"{other_site.url}/b.pdf", "b")
+    other_site.pages["/b.pdf"] = pdf("b")
+    secret = site.url.replace("://", "://ann:s3cret%21@")
+    line = ["--out", str(tmp_path), "--delay", "0", "--host", other_site.url]
+    assert main(["scrape", secret, *line]) == 0
+    before = contents(tmp_path)
+    assert {r.login for r in site.requests} == {
+        f"Basic {base64.b64encode(b'ann:s3cret!').decode()}"
+    }
+    assert {r.login for r in other_site.requests} == {None}
+    assert not any(b"s3cret" in data for data in before.values())
+
+    for name in ("catalogue.csv", ".scrape.json"):  # as earlier releases wrote them
+        (tmp_path / name).write_bytes(before[name].replace(site.url.encode(), secret.encode()))
+    assert main(["scrape", secret, *line]) == 0
+    assert contents(tmp_path) == before
+    for wrong in (f"{secret}/absent", secret.replace("%21", "/x"), secret.removeprefix("http://")):
+        assert main(["scrape", wrong, *line]) != 0
+    assert "s3cret" not in "".join(capsys.readouterr())

@@ -6,7 +6,7 @@ from termatlas.errors import UserError
 from termatlas.pipeline import run_pipeline
 from termatlas.settings import load_settings
 from termatlas.stages import tuning
-from termatlas.topics.grid import Grid, Setting, choose_count, choose_thresholds, settings_file
+from termatlas.topics.grid import Grid, Setting, choose_count, choose_thresholds
 from termatlas.topics.trials import score
 from tests.topics.corpora import planted, planted_batch
 
@@ -52,16 +52,6 @@ def test_thresholds_change_only_for_a_clear_gain(rival, no_below):
 def test_an_impossible_grid_is_refused(wrong):
     with pytest.raises(UserError):
         Grid(**wrong)
-
-
-def test_settings_file_keeps_the_users_other_settings(tmp_path):
-    stop_list = tmp_path / 'стоп "слова".txt'
-    stop_list.write_text("слово", encoding="utf-8")
-    given = {"seed": 7, "topics.stop_list": str(stop_list), "topics.no_below": 9}
-    recommended = Setting(8, 2, 0.5).overrides()
-    text = settings_file(load_settings(None, given), {"recommended": recommended, "reason": "So."})
-    (tmp_path / "tuned.toml").write_text(text, encoding="utf-8")
-    assert load_settings(tmp_path / "tuned.toml") == load_settings(None, given | recommended)
 
 
 def test_tuning_a_range_of_years_in_two_steps(cluster, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from termatlas.cli.arguments import parser
+from termatlas.cli.output import warn
 from termatlas.errors import RunError, UserError
 
 INTERRUPTED = 130
@@ -40,5 +41,5 @@ def storage_errors() -> tuple[type[Exception], ...]:
 
 
 def fail(message: str, exit_code: int) -> int:
-    print("termatlas:", " ".join(message.splitlines()), file=sys.stderr)
+    warn("termatlas: " + message.replace("\n", " "))
     return exit_code

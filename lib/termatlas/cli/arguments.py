@@ -2,14 +2,22 @@
 
 import argparse
 import re
+from typing import NoReturn
 
-FORMATS = ("csv", "jsonl", "xlsx")
+from termatlas.cli.output import harmless
+
+FORMATS = ("csv", "tsv", "json", "jsonl", "xlsx")
 INPUT_HELP = "a folder, file, glob or URI of papers (PDF, HTML, DOCX, text) or records"
 LABELLED_HELP = "records with keywords, or papers that print them"
 
 
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(harmless(message))  # it repeats the wrong argument
+
+
 def parser() -> argparse.ArgumentParser:
-    root = argparse.ArgumentParser(
+    root = Parser(
         "termatlas", description="Turns Russian and English papers into a map of their field."
     )
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -63,15 +71,23 @@ def parser() -> argparse.ArgumentParser:
     refresh = command("refresh", "scrape, then run: the job for a schedule")
     add_site_arguments(refresh)
     refresh.add_argument("--corpus", required=True, help="the folder for the papers")
-    refresh.add_argument("--out", required=True, help="the folder for the result")
-    add_settings_arguments(refresh)
+    add_result_arguments(refresh)
     return root
 
 
 def add_run_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument("inputs", metavar="INPUT", nargs="+", help=INPUT_HELP)
+    add_result_arguments(command)
+
+
+def add_result_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument("--out", required=True, help="a new folder, or a result to refresh")
     add_settings_arguments(command)
+    command.add_argument(
+        "--keep-settings",
+        action=argparse.BooleanOptionalAction,
+        help="start from OUT's settings, not the defaults (yes, unless there is a --config)",
+    )
 
 
 def add_labelled_arguments(command: argparse.ArgumentParser) -> None:
@@ -95,7 +111,7 @@ def add_list_arguments(command: argparse.ArgumentParser, top: int) -> None:
 def add_site_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument("site", metavar="SITE", help="dialogue, or the address of an index page")
     command.add_argument("--years", type=span, metavar="2000-2020")
-    command.add_argument("--delay", type=float, default=1.0, help="seconds between requests (1)")
+    command.add_argument("--delay", type=float, help="seconds between requests")
     command.add_argument(
         "--host", action="append", default=[], help="another host that papers may come from"
     )

@@ -1,23 +1,26 @@
 """What each command does. Each imports only its own part of the product."""
 
-import io
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from typing import Any
 
-from termatlas.cli.arguments import FORMATS
+from termatlas.cli.output import harmless, say, warn
 from termatlas.errors import UserError
-from termatlas.paths import locate, write_bytes
+from termatlas.paths import locate
 from termatlas.settings import Settings, load_settings, parse_overrides
 
 
 def run(arguments: Namespace) -> None:
+    run_with(arguments.inputs, arguments.out, run_settings(arguments))
+
+
+def run_with(inputs: list[str], out: str, settings: Settings) -> None:
     from termatlas.cli.terminal import progress, show_summary
     from termatlas.pipeline import run_pipeline
 
-    settings = settings_of(arguments)
     with progress() as announce:
-        result = run_pipeline(arguments.inputs, arguments.out, settings, announce)
+        result = run_pipeline(inputs, out, settings, announce)
     show_summary(result)
 
 
@@ -26,7 +29,7 @@ def tune(arguments: Namespace) -> None:
     from termatlas.pipeline import run_pipeline
     from termatlas.topics.grid import Grid
 
-    settings = settings_of(arguments)
+    settings = run_settings(arguments)
     given = {name: getattr(arguments, name) for name in Grid.__dataclass_fields__}
     grid = Grid(**{name: value for name, value in given.items() if value})
     with progress() as announce:
@@ -39,36 +42,36 @@ def scrape(arguments: Namespace) -> None:
     from termatlas.cli.terminal import downloads
 
     site, years, hosts = arguments.site, arguments.years, arguments.host
+    delay = scraping.DELAY_SECONDS if arguments.delay is None else arguments.delay
     with downloads() as advance:
-        summary = scraping.scrape(site, arguments.corpus, years, hosts, arguments.delay, advance)
-    print(summary)
+        summary = scraping.scrape(site, arguments.corpus, years, hosts, delay, advance)
+    say(*summary.lines())
 
 
 def refresh(arguments: Namespace) -> None:
     from termatlas.stages.cluster import Cluster
+    from termatlas.store.lock import exclusive
+    from termatlas.store.publish import claim
 
-    with Cluster(settings_of(arguments)):  # under spark-submit, the session cannot wait
-        scrape(arguments)
-        run(Namespace(**vars(arguments), inputs=[arguments.corpus]))
+    settings = run_settings(arguments)
+    with Cluster(settings):  # under spark-submit, the session cannot wait
+        claim(out := locate(arguments.out))
+        with exclusive(out):  # a run that is reading the corpus must not see it change
+            scrape(arguments)
+        run_with([arguments.corpus], arguments.out, settings)
 
 
 def export(arguments: Namespace) -> None:
-    from termatlas.export import selected_rows, write_table
+    from termatlas.export import format_of, selected_rows, write_file
     from termatlas.store.result import open_result
 
     result = open_result(arguments.out)
-    target = arguments.output
+    kind = format_of(arguments.output, arguments.format)
     columns, rows = selected_rows(result, arguments.table, arguments.language, arguments.scope)
-    suffix = (target or "").rpartition(".")[2].lower()
-    kind = arguments.format or (suffix if suffix in FORMATS else "csv")
-    if target:
-        file = io.BytesIO()
-        write_table(columns, rows, kind, file)
-        write_bytes(locate(target), file.getvalue())
-    elif kind == "xlsx" and sys.stdout.isatty():
-        raise UserError(f"A workbook needs a file: add -o {arguments.table}.xlsx")
+    if arguments.output:
+        write_file(columns, rows, kind, locate(arguments.output))
     else:
-        write_table(columns, rows, kind, sys.stdout.buffer)
+        write_rows(columns, rows, kind)
 
 
 def search(arguments: Namespace) -> None:
@@ -81,8 +84,8 @@ def search(arguments: Namespace) -> None:
         write_rows(list(Hit.__dataclass_fields__), [vars(hit) for hit in hits], arguments.format)
         return
     for rank, hit in enumerate(hits, 1):
-        print(f"{rank:>2}. {hit.title or hit.paper_id} ({hit.year or 'no year'}, {hit.language})")
-        print(f"    {hit.score:.2f}  {hit.paper_id}  [{', '.join(hit.terms)}]")
+        say(f"{rank:>2}. {hit.title or hit.paper_id} ({hit.year or 'no year'}, {hit.language})")
+        say(f"    {hit.score:.2f}  {hit.paper_id}  [{', '.join(hit.terms)}]")
     if not hits:
         warn("No paper matches.")
 
@@ -102,8 +105,8 @@ def keyphrases(arguments: Namespace) -> None:
         rows += [paper | {"rank": rank} | keyphrase._asdict() for rank, keyphrase in found]
     if arguments.format == "text":
         for row in rows:
-            heading = f"{row['source']}\n" if row["rank"] == 1 else ""
-            print(f"{heading}{row['rank']:>3}  {row['score']:.3f}  {row['phrase']}")
+            heading = [str(row["source"])] if row["rank"] == 1 else []
+            say(*heading, f"{row['rank']:>3}  {row['score']:.3f}  {row['phrase']}")
     else:
         write_rows(["source", "paper_id", "rank", "phrase", "score"], rows, arguments.format)
     for line in rejected[:-1]:
@@ -121,25 +124,40 @@ def evaluate(arguments: Namespace) -> None:
     if arguments.format == "jsonl":
         write_rows([], msgspec.to_builtins(evaluations), "jsonl")
     else:
-        print(render_evaluations(evaluations))
+        say(*render_evaluations(evaluations).split("\n"))
 
 
 def train(arguments: Namespace) -> None:
     from termatlas.keyphrases.commands import train_on_inputs
 
     settings = settings_of(arguments)
-    print(train_on_inputs(arguments.inputs, arguments.out, settings, warn, arguments.split))
+    trained = train_on_inputs(arguments.inputs, arguments.out, settings, warn, arguments.split)
+    say(*trained.split("\n"))
 
 
 def settings_of(arguments: Namespace) -> Settings:
     return load_settings(arguments.config, parse_overrides(arguments.set))
 
 
-def write_rows(columns: list[str], rows: list[dict[str, Any]], kind: str) -> None:
+def run_settings(arguments: Namespace) -> Settings:
+    from termatlas.pipeline import settings_for
+
+    overrides = parse_overrides(arguments.set)
+    return settings_for(arguments.out, arguments.config, overrides, arguments.keep_settings, say)
+
+
+def write_rows(columns: list[str], rows: Iterable[dict[str, Any]], kind: str) -> None:
+    """A pipe or file gets the data as it is, and a terminal nothing that it would obey."""
     from termatlas.export import write_table
 
+    if sys.stdout.isatty():
+        if kind == "xlsx":
+            raise UserError("A workbook needs a file: add -o FILE.xlsx")
+        rows = ({name: shown(cell) for name, cell in row.items()} for row in rows)
     write_table(columns, rows, kind, sys.stdout.buffer)
 
 
-def warn(message: str) -> None:
-    print(message, file=sys.stderr)
+def shown(cell: Any) -> Any:
+    if isinstance(cell, list):
+        return list(map(shown, cell))
+    return harmless(cell) if isinstance(cell, str) else cell

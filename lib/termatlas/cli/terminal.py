@@ -10,7 +10,8 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
-from termatlas.pipeline import TUNED_SETTINGS
+from termatlas.advice import STOP_WORDS, TUNED_SETTINGS
+from termatlas.cli.output import say
 from termatlas.stages.stage import Announce
 from termatlas.store.result import Result
 
@@ -63,8 +64,8 @@ def downloads() -> Iterator[Callable[[int, int], None]]:
 
 def show_summary(result: Result) -> None:
     lines = [*topic_lines(result), "", *skipped_lines(result), *paper_lines(result)]
-    lines += coverage_lines(result)
-    print(*lines, f"Report: {result.out / 'report' / 'index.html'}", sep="\n")
+    lines += [*coverage_lines(result), *setting_lines(result), *advice_lines(result)]
+    say(*lines, f"Report: {result.out / 'report' / 'index.html'}")
 
 
 def show_tuning(result: Result) -> None:
@@ -83,9 +84,10 @@ def show_tuning(result: Result) -> None:
         figures = ("" if row[name] is None else f"{round(row[name], 3):.6g}" for name in columns)
         table.add_row(row["language"], *figures, "<" if row["recommended"] else "")
     Console(width=100).print(table)
-    print(f"\n{result.stage_summary('tuning')['reason']}")
-    print(f"Curves: {result.out / 'report' / 'index.html'}, under Quality")
-    print(f"To use it, add to `termatlas run`: --config {result.out / TUNED_SETTINGS}")
+    tuned = result.out / result.manifest["advice"]["names"][TUNED_SETTINGS]
+    say("", result.stage_summary("tuning")["reason"], *setting_lines(result), *advice_lines(result))
+    say(f"Curves: {result.out / 'report' / 'index.html'}, under Quality")
+    say(f"To use it, add to `termatlas run`: --config {tuned}")
 
 
 def topic_lines(result: Result) -> Iterator[str]:
@@ -97,7 +99,7 @@ def topic_lines(result: Result) -> Iterator[str]:
     topics = [row for row in result.table("topics").to_pylist() if row["scope"] == "all"]
     topics.sort(key=itemgetter("language", "topic"))
     for language, rows in groupby(topics, itemgetter("language")):
-        yield f"\n{LANGUAGE_NAMES[language]} topics"
+        yield from ("", f"{LANGUAGE_NAMES[language]} topics")
         for row in rows:
             line = f"{row['topic']:>3}  {row['share']:4.0%}  {row['label']}"
             if (key := (language, row["topic"])) in earlier:
@@ -122,6 +124,19 @@ def paper_lines(result: Result) -> Iterator[str]:
     yield f"Papers read: {counts['papers']:,}{duplicates}. Set aside: {counts['rejected']:,}{why}."
     if changed["added"] < counts["papers"] or changed["removed"]:
         yield f"Since the last run: {listed(changed)}."
+
+
+def setting_lines(result: Result) -> Iterator[str]:
+    for change in result.manifest["changes"]["settings"]:
+        old, new = ("none" if change[when] is None else change[when] for when in ("old", "new"))
+        yield f"Setting changed: {change['setting']} from {old} to {new}."
+
+
+def advice_lines(result: Result) -> Iterator[str]:
+    for usual, name in result.manifest["advice"]["names"].items():
+        if name != usual:
+            what = "suggestions are" if usual == STOP_WORDS else "recommendation is"
+            yield f"Your {usual} is left as it is. The new {what} in {result.out / name}"
 
 
 def coverage_lines(result: Result) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Turns a termatlas command line into a Spark application that needs no file of this machine."""
 
 import argparse
-import json
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,14 +12,20 @@ from termatlas.cloud.service import Application
 from termatlas.cloud.staging import Staging, is_remote
 from termatlas.errors import UserError
 from termatlas.paths import locate
-from termatlas.settings import FILE_KEYS, flatten, load_settings, parse_overrides, read_config
+from termatlas.settings import (
+    FILE_KEYS,
+    MODEL_KEYS,
+    as_toml,
+    flatten,
+    load_settings,
+    parse_overrides,
+    read_config,
+)
 from termatlas.stages import sparknlp_jar
 
 JOBS = ("run", "tune", "refresh")
 PROFILE = CLONE / "conf" / "cluster.toml"
 SPARK_SETTINGS = CLONE / "conf" / "spark.toml"
-# These name a model, or a folder that holds one. Only single files are staged.
-MODEL_KEYS = ("morphology.model_ru", "morphology.model_en", "similar.encoder")
 
 
 def application(
@@ -44,6 +49,8 @@ def application(
             "spark.jars.excludes": ",".join(sparknlp_jar.EXCLUDES),
         } | properties
     values |= {key: staging.file(values[key]) for key in FILE_KEYS if values.get(key)}
+    if not given.config:  # the profile is ours, and must not undo what the user chose before
+        arguments.insert(0, "--keep-settings")
     return Application(
         name=f"termatlas-{job}",
         main=staging.file(str(CLONE / "jobs" / f"{job}.py")),
@@ -70,12 +77,6 @@ def checked_settings(config: str | Path, assignments: list[str]) -> dict[str, An
         if values.get(key) and Path(values[key]).expanduser().is_dir():
             raise UserError(f"{key}: the cluster cannot see the folder {values[key]}.")
     return values | {key: str(values[key]) for key in FILE_KEYS if values.get(key)}
-
-
-def as_toml(values: dict[str, Any]) -> str:
-    """TOML writes text, numbers and truth values as JSON does."""
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
-    return "".join(lines)
 
 
 def spark_properties(service: str, assignments: Sequence[str]) -> dict[str, str]:

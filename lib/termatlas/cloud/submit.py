@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from termatlas.cli import INTERRUPTED, fail, storage_errors
+from termatlas.cli.output import warn
 from termatlas.cloud import DEFAULT_ARCHIVE
 from termatlas.cloud.dataproc import DataprocCluster, DataprocServerless
 from termatlas.cloud.emr import EmrCluster, EmrServerless
@@ -83,7 +84,7 @@ def submit(arguments: argparse.Namespace, job_arguments: list[str]) -> int:
         uploads = {uri: str(content) for uri, content in staging.planned.items()}
         print(json.dumps({"uploads": uploads, "request": request}, indent=2, ensure_ascii=False))
         return 0
-    tell(f"Staging files in {staging.folder}")
+    warn(f"Staging files in {staging.folder}")
     staging.upload()
     job = service.start(request)
     print(job, flush=True)
@@ -104,7 +105,7 @@ def planned_application(
         others = properties.get("spark.archives")
         planned.properties["spark.archives"] = f"{ours},{others}" if others else ours
     if arguments.service.endswith("serverless") and "spark.jars.packages" in planned.properties:
-        tell("Spark NLP will come from Maven Central. If the job has no internet, pass --jars.")
+        warn("Spark NLP will come from Maven Central. If the job has no internet, pass --jars.")
     return planned
 
 
@@ -115,19 +116,15 @@ def wait(service: Service, job: str) -> int:
             status = service.status(job)
             if status.state != state:
                 state = status.state
-                tell(f"{state} {status.detail}".strip())
+                warn(f"{state} {status.detail}".strip())
             if state == service.succeeded:
                 return 0
             if state in service.failed:
                 return JOB_FAILED
             time.sleep(POLL_SECONDS)
     except BaseException:
-        tell(f"No longer waiting. {job} goes on until it ends or you cancel it.")
+        warn(f"No longer waiting. {job} goes on until it ends or you cancel it.")
         raise
-
-
-def tell(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 def expected_errors() -> tuple[type[Exception], ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote_to_bytes, urljoin, urlsplit
 
 import requests
 import urllib3
@@ -13,6 +13,7 @@ from protego import Protego
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from termatlas.errors import UserError
+from termatlas.passwords import without_passwords
 
 AGENT = "termatlas"
 ATTEMPTS = 4
@@ -56,6 +57,11 @@ class Answer:
     body: bytes
     redirect: str | None
 
+    @property
+    def is_sized(self) -> bool:
+        """Otherwise a broken connection looks like the end of the body."""
+        return "Content-Length" in self.headers or "Transfer-Encoding" in self.headers
+
 
 class Session(requests.Session):
     def resolve_redirects(self, *args: Any, **kwargs: Any) -> Any:
@@ -69,10 +75,19 @@ class Client:
         self.delay = delay
         self.session = Session()
         self.session.headers["User-Agent"] = AGENT
+        self.logins: dict[tuple[str, str], Any] = {}  # in bytes, as a password need not be Latin
         self.robots: dict[str, Protego] = {}
         self.last_request = -float("inf")
         self.pause = 0.0  # the longest that the site has asked for between two requests
         self.come_back_at = 0.0
+
+    def log_in(self, site: str) -> None:
+        """A password in `site` goes to its host alone, and never from HTTPS down to HTTP."""
+        parts = urlsplit(site)
+        if parts.username or parts.password:
+            login = unquote_to_bytes(parts.username or ""), unquote_to_bytes(parts.password or "")
+            host = host_of(normalised(site))
+            self.logins = {(scheme, host): login for scheme in (parts.scheme, "https")}
 
     def get(
         self, url: str, headers: Mapping[str, str] | None = None, limit: int = MAX_PAGE_BYTES
@@ -117,9 +132,15 @@ class Client:
 
     def request(self, url: str, headers: Mapping[str, str], limit: int) -> Answer:
         self.wait_for_turn(url)
+        login = self.logins.get((urlsplit(url).scheme, host_of(url)))
         try:
             with self.session.get(
-                url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS, allow_redirects=False
+                url,
+                headers=headers,
+                auth=login,
+                stream=True,
+                timeout=TIMEOUT_SECONDS,
+                allow_redirects=False,
             ) as response:
                 return self.answer(url, response, limit)
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
@@ -169,7 +190,9 @@ def normalised(url: str) -> str:
     """The address as it will be sent, so that the checks and the request read it alike."""
     try:
         if urlsplit(url).scheme in ("http", "https"):
-            return str(requests.Request("GET", url.partition("#")[0]).prepare().url)
+            return without_passwords(
+                str(requests.Request("GET", url.partition("#")[0]).prepare().url)
+            )
     except ValueError:
         pass
     raise SkippedError("it is not an http:// or https:// address")

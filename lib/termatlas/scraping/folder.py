@@ -7,8 +7,10 @@ import io
 import msgspec
 from upath import UPath
 
+from termatlas.passwords import without_passwords
 from termatlas.paths import write_bytes
 from termatlas.scraping.client import Answer
+from termatlas.scraping.content import is_whole
 from termatlas.scraping.pages import Link
 from termatlas.scraping.titles import MAX_SLUG, slug
 from termatlas.sources.catalogue import catalogue_rows, file_key
@@ -31,6 +33,8 @@ class Known(msgspec.Struct):
     conditions: dict[str, str] = {}
     # Its cells as last written. A cell that now differs is the user's, and stays.
     cells: dict[str, str] = {}
+    # Whether what came was checked to be all that the site has.
+    checked: bool = False
 
 
 class Folder:
@@ -38,13 +42,19 @@ class Folder:
         self.root = root
         self.known = self.read_state()
         self.listed: dict[str, Link] = {}
-        self.catalogued = {row.get("url", ""): row["file"] for row in self.read_rows()}
+        self.catalogued = {
+            without_passwords(row.get("url", "")): row["file"] for row in self.read_rows()
+        }
 
     def read_state(self) -> dict[str, Known]:
         try:
-            return msgspec.json.decode((self.root / STATE).read_bytes(), type=dict[str, Known])
+            state = msgspec.json.decode((self.root / STATE).read_bytes(), type=dict[str, Known])
         except (FileNotFoundError, msgspec.DecodeError):  # it only saves downloads
             return {}
+        return {
+            without_passwords(url): msgspec.structs.replace(known, cells=cleared(known.cells))
+            for url, known in state.items()
+        }
 
     def read_rows(self) -> list[Row]:
         path = self.root / CATALOGUE
@@ -59,8 +69,16 @@ class Folder:
                 return name
         return None
 
+    def sound_copy(self, url: str) -> bytes | None:
+        """The paper's file, unless it is damaged. One that the user has changed is sound."""
+        if not (file := self.file_of(url)):
+            return None
+        data, known = (self.root / file).read_bytes(), self.known.get(url)
+        is_as_sent = known and known.checked and known.digest == hashlib.sha256(data).hexdigest()
+        return data if is_as_sent or is_whole(data) else None
+
     def conditions(self, url: str) -> dict[str, str]:
-        return self.known[url].conditions if url in self.known and self.file_of(url) else {}
+        return self.known[url].conditions if url in self.known else {}
 
     def note(self, link: Link) -> None:
         """The site's title, authors and year go into the catalogue at the next save."""
@@ -72,13 +90,16 @@ class Folder:
         """Whether the folder's copy was missing or out of date."""
         digest = hashlib.sha256(data).hexdigest()
         known, file = self.known.get(link.url), self.file_of(link.url)
-        is_new = file is None or (known is not None and known.digest != digest)
+        is_stale = not self.sound_copy(link.url) or (known is not None and known.digest != digest)
+        is_new = file is None or (is_stale and (self.root / file).read_bytes() != data)
         file = file or self.free_name(link, data, suffix)
         if is_new:
             write_bytes(self.root / file, data)
         validators = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
         conditions = {c: answer.headers[v] for c, v in validators.items() if v in answer.headers}
-        self.known[link.url] = Known(file, digest, conditions, known.cells if known else {})
+        self.known[link.url] = Known(
+            file, digest, conditions, known.cells if known else {}, checked=True
+        )
         return is_new
 
     def free_name(self, link: Link, data: bytes, suffix: str) -> str:
@@ -99,7 +120,7 @@ class Folder:
         if not self.listed:
             return
         before = self.read_rows()
-        rows = [dict(row) for row in before]
+        rows = [cleared(row) for row in before]
         by_file = {file_key(row["file"]): row for row in rows}
         for url, link in self.listed.items():
             known = self.known[url]
@@ -114,6 +135,11 @@ class Folder:
             write_bytes(self.root / CATALOGUE, as_csv(rows))
         write_bytes(self.root / STATE, msgspec.json.encode(self.known))
         self.listed.clear()
+
+
+def cleared(cells: dict[str, str]) -> dict[str, str]:
+    """Earlier releases wrote SITE's password into every address."""
+    return cells | {"url": without_passwords(cells["url"])} if "url" in cells else dict(cells)
 
 
 def cells_of(link: Link) -> dict[str, str]:

@@ -10,9 +10,8 @@ from urllib.parse import urljoin, urlsplit
 
 from termatlas.errors import UserError
 from termatlas.paths import Location, is_local, locate
-from termatlas.reading import HEAD_BYTES, MAX_FILE_BYTES, ZIP
+from termatlas.reading import MAX_FILE_BYTES
 from termatlas.scraping.client import (
-    Answer,
     Client,
     FetchError,
     MissingError,
@@ -22,8 +21,10 @@ from termatlas.scraping.client import (
     host_of,
     normalised,
 )
+from termatlas.scraping.content import content
 from termatlas.scraping.folder import Folder
-from termatlas.scraping.pages import Link, Page, is_file
+from termatlas.scraping.pages import Link, Page
+from termatlas.store.lock import exclusive
 
 DIALOGUE = "https://www.dialog-21.ru/digest"
 DIALOGUE_HOSTS = ("dialogue-conf.org",)
@@ -50,14 +51,14 @@ class Summary:
     skipped: dict[str, str] = field(default_factory=dict)
     failed: dict[str, str] = field(default_factory=dict)
 
-    def __str__(self) -> str:
+    def lines(self) -> list[str]:
         counts = (
             f"Papers: {len(self.added)} added, {len(self.updated)} updated, {self.unchanged}"
             f" unchanged. Links: {len(self.skipped)} skipped, {len(self.failed)} failed."
         )
         skipped = [f"Skipped {url}: {reason}." for url, reason in self.skipped.items()]
         failed = [f"Failed {url}: {reason}." for url, reason in self.failed.items()]
-        return "\n".join([*skipped, *failed, counts])
+        return [*skipped, *failed, counts]
 
 
 def scrape(
@@ -73,25 +74,23 @@ def scrape(
         raise UserError(f"The delay must be 0 seconds or more, not {delay}.")
     if site.lower() == "dialogue":
         site, hosts = DIALOGUE, [*DIALOGUE_HOSTS, *hosts]
-    site = address(site, "SITE must be `dialogue` or an http:// or https:// address")
+    start = address(site, "SITE must be `dialogue` or an http:// or https:// address")
     others = [address(h if "://" in h else f"http://{h}", "--host takes a host") for h in hosts]
-    client = Client(map(host_of, [site, *others]), delay)
-    with client.session:
-        return Visit(client, corpus_folder(out)).run(site, years, progress)
-
-
-def address(text: str, rule: str) -> str:
-    try:
-        return normalised(text.strip())
-    except FetchError:
-        raise UserError(f"{rule}, not {text}.") from None
-
-
-def corpus_folder(out: Location) -> Folder:
+    client = Client(map(host_of, [start, *others]), delay)
+    client.log_in(site.strip())
     root = locate(out)
     if is_local(root) and root.is_file():
         raise UserError(f"{out} is a file, not a folder.")
-    return Folder(root)
+    with client.session, exclusive(root):
+        return Visit(client, Folder(root)).run(start, years, progress)
+
+
+def address(text: str, rule: str) -> str:
+    with suppress(FetchError):
+        return normalised(text.strip())
+    if "@" in text:  # what stands before it may be a password, so it is not repeated
+        raise UserError(f"{rule}. In a password, write / as %2F, ? as %3F and # as %23.")
+    raise UserError(f"{rule}, not {text}.")
 
 
 class Visit:
@@ -130,6 +129,11 @@ class Visit:
                 if years is None or year in years:
                     yield from self.digest_links(page.url, year)
             return
+        if site == DIALOGUE:
+            raise SiteError(
+                f"{page.url} has no menu of years: the site's layout has changed. "
+                "Give the address of a page that lists the papers. The corpus is as it was."
+            )
         for link in page.index_links():
             if link.year is None and years is not None and len(years) == 1:
                 yield replace(link, year=years[0])
@@ -173,10 +177,11 @@ class Visit:
             raise SkippedError("slides are no paper")
         if link.path.suffix.lower() in OTHER_FORMATS:
             raise SkippedError(f"{link.path.suffix} files cannot be read")
-        had = self.folder.file_of(link.url)
-        answer = self.client.get(link.url, self.folder.conditions(link.url), MAX_FILE_BYTES)
-        is_same = had and answer.status == 304
-        if is_same or not self.folder.store(link, answer, *content(link, answer, had)):
+        had, copy = self.folder.file_of(link.url), self.folder.sound_copy(link.url)
+        conditions = self.folder.conditions(link.url) if copy else {}
+        answer = self.client.get(link.url, conditions, MAX_FILE_BYTES)
+        is_same = copy and answer.status == 304
+        if is_same or not self.folder.store(link, answer, *content(link, answer, had, copy)):
             self.summary.unchanged += 1
         else:
             files = self.summary.updated if had else self.summary.added
@@ -193,16 +198,3 @@ class Visit:
         if (start := time.monotonic()) >= self.next_save:
             self.folder.save()
             self.next_save = start + (time.monotonic() - start) / SAVING_SHARE
-
-
-def content(link: Link, answer: Answer, had: str | None) -> tuple[bytes, str]:
-    """What to store, and its suffix. An error page never takes a paper's place."""
-    head = answer.body[:HEAD_BYTES]
-    if b"%PDF-" in head:
-        return answer.body, ".pdf"
-    if head.startswith(ZIP) and b"word/document" in answer.body:
-        return answer.body, ".docx"
-    is_page = "html" in answer.headers.get("Content-Type", "html")
-    if not is_page or is_file(link.url) or not (had or ".html").endswith(".html"):
-        raise FetchError("the answer is not a PDF or DOCX file")
-    return Page(answer).paper(link), ".html"

@@ -17,6 +17,7 @@ from termatlas.sources.years import year_in_field, year_in_folders
 
 PAPER_SUFFIXES = (".pdf", ".docx")
 PAGE_SUFFIXES = (".html", ".htm")
+AROUND_CONTENT = ("nav", "header", "footer", "aside")
 DIGEST_PAPER = re.compile(r"/digest/\d{4}/(?:articles|online|student|demo)/[^/]+/?$")
 # These folders say when or as which number a file was uploaded.
 UPLOADS = re.compile(r"/uploads/(\d{4})/\d\d(?=/)|/media/\d+(?=/)")
@@ -101,14 +102,18 @@ class Page:
         entry = next((node for node in around if node.tag in ("li", "tr", "p", "dd")), anchor)
         # Beside a link to a file, a link to a page leads to that file's description.
         has_file = any(is_file(self.address(other) or "") for other in entry.css("a[href]"))
-        in_menu = any(node.tag in ("nav", "header", "footer", "aside") for node in around)
+        in_menu = any(node.tag in AROUND_CONTENT for node in around)
         return len(label.split()) >= MIN_TITLE_WORDS and not has_file and not in_menu
 
-    def paper(self, link: Link) -> bytes:
-        """The paper as a page of its own, so that the site's news and menus do not change it."""
+    def content(self, link: Link) -> LexborNode:
         content = self.tree.css_first("div.digest-content" if link.in_digest else "body")
         if content is None or not content.text(strip=True):
             raise SkippedError("the page holds no paper")
+        return content
+
+    def paper(self, link: Link) -> bytes:
+        """The paper as a page of its own, so that the site's news and menus do not change it."""
+        content = self.content(link)
         title = html.escape(link.title)
         is_titled = letters(link.title) in letters(content.text())
         heading = "" if is_titled else f"<h1>{title}</h1>\n"

@@ -1,15 +1,11 @@
 """The settings that tuning tries, and the choice among them."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
-
-import msgspec
 
 from termatlas.errors import UserError
-from termatlas.settings import MAX_TOPICS, Settings, flatten
+from termatlas.settings import MAX_TOPICS
 
 MAX_SETTINGS = 2000
 MAX_REPEATS = 100
@@ -88,12 +84,3 @@ def reason(chosen: Setting, current: Setting, merits: Mapping[Setting, float]) -
     if chosen == current:
         return f"{about_count}, and no thresholds clearly beat {thresholds}."
     return f"{about_count}, and at that count {thresholds} scores best."
-
-
-def settings_file(settings: Settings, summary: Mapping[str, Any]) -> str:
-    """TOML for `run --config`: the recommendation, and all else that is not a default."""
-    defaults = dict(flatten(msgspec.to_builtins(Settings())))
-    used = flatten(msgspec.to_builtins(settings))
-    values = {key: value for key, value in used if value != defaults[key]} | summary["recommended"]
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items())
-    return "\n".join([f"# {summary['reason']}", *lines, ""])
