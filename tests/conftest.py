@@ -1,6 +1,7 @@
 import json
 import os
 import socket
+import tarfile
 import uuid
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import termatlas
 from termatlas.paths import locate
 from termatlas.settings import Settings
 from termatlas.stages.cluster import Cluster
+from termatlas.store.result import open_result
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples" / "papers"
@@ -51,6 +53,14 @@ def cluster():
 @pytest.fixture(scope="session")
 def example_result(cluster, tmp_path_factory):
     return termatlas.run(EXAMPLES, tmp_path_factory.mktemp("example") / "out")
+
+
+@pytest.fixture
+def format_1_result(tmp_path):
+    """Made by commit 46d1508 from papers/2021, a copy of the examples', with topics.count = 3."""
+    with tarfile.open(ROOT / "tests" / "store" / "format-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return open_result(tmp_path / "atlas")
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ PACKAGE = Path(__file__).parents[1] / "lib" / "termatlas"
 # A part may import only from the rows above its own.
 LAYERS = [
     {"errors", "letters", "paper", "passwords", "spreadsheet"},
-    {"paths", "java"},
+    {"paths", "decoding", "java"},
     {"settings"},
     {"store", "morphology"},
     {"reading"},

@@ -1,6 +1,7 @@
 import pytest
 
-from termatlas.paths import decode, locate, write_bytes
+from termatlas.decoding import decode
+from termatlas.paths import locate, write_bytes
 
 
 @pytest.mark.parametrize(

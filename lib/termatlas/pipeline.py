@@ -31,10 +31,11 @@ from termatlas.sources.listing import list_inputs, printable
 from termatlas.stages.analyse import analyse
 from termatlas.stages.changes import changes
 from termatlas.stages.cluster import Cluster
+from termatlas.stages.collocations import collocations
 from termatlas.stages.corpus import Corpus
 from termatlas.stages.count import count, user_stop_list
-from termatlas.stages.evidence import evidence
 from termatlas.stages.keyphrases import keyphrases
+from termatlas.stages.lemmas import lemmas
 from termatlas.stages.papers import papers
 from termatlas.stages.read import read
 from termatlas.stages.report import report
@@ -46,7 +47,7 @@ from termatlas.stages.trends import trends
 from termatlas.stages.tuning import tuning
 from termatlas.store.lock import exclusive
 from termatlas.store.publish import claim, publish
-from termatlas.store.result import DONE, FORMAT_VERSION, Result, find_result
+from termatlas.store.result import FORMAT_VERSION, Result, find_result, is_whole
 from termatlas.store.schemas import STAGE_TABLES
 from termatlas.topics.grid import Grid
 
@@ -93,7 +94,7 @@ def run_pipeline(
     inputs, folder = list(inputs), locate(out)
     named_files = {by_key(settings)[key] for key in FILE_KEYS}
     listing = list_inputs(inputs, skip=named_files)
-    catalogued, _unmatched = catalogue_entries(listing)
+    catalogued, unmatched = catalogue_entries(listing)
     stop_list = user_stop_list(settings)
     check_settings(settings)
     claim(folder)
@@ -101,8 +102,8 @@ def run_pipeline(
     input_bytes = sum(file.size for file in listing.files)
     with exclusive(folder) as confirm_held, Cluster(settings, input_bytes) as cluster:
         run = Run(folder, settings, cluster, whole_result(folder), announce)
-        was_read = read(run, listing.files)
-        registered = papers(run, listing, was_read, catalogued)
+        was_read = read(run, listing.files, catalogued)
+        registered = papers(run, was_read, unmatched)
         if not registered.summary["papers"]:
             refuse_empty(run, inputs)
         map_field(run, analyse(run, was_read, registered), stop_list, grid)
@@ -124,12 +125,12 @@ def run_pipeline(
 
 
 def whole_result(out: UPath) -> Result | None:
-    """The last result, unless someone has deleted parts of it: then the run starts afresh."""
+    """The last result, unless someone has deleted parts of it: then it is no guide."""
     result = find_result(out)
     if result is None:
         return None
-    stages = result.manifest["stages"].keys() - {"report"}
-    return result if all((result.stage_folder(name) / DONE).exists() for name in stages) else None
+    stages = (record for name, record in result.manifest["stages"].items() if name != "report")
+    return result if all(is_whole(out / s["folder"], s["files"]) for s in stages) else None
 
 
 def check_settings(settings: Settings) -> None:
@@ -144,21 +145,23 @@ def check_settings(settings: Settings) -> None:
 
 def map_field(run: Run, corpus: Corpus, stop_list: list[str], grid: Grid | None) -> None:
     words = sparknlp(run, corpus) if run.settings.morphology.engine == "sparknlp" else corpus
-    counted = count(run, words, evidence(run, words), stop_list)
+    settled = lemmas(run, words)
+    counted = count(run, words, settled, collocations(run, words, settled), stop_list)
     if grid:
         tuning(run, corpus, counted, grid)
     else:
         keep_tuning(run)
     modelled = topics(run, corpus, counted)
     trends(run, corpus, counted, modelled)
-    keyphrases(run, corpus, counted, modelled)
+    keyphrases(run, corpus, modelled)
     similar(run, corpus, counted)
 
 
 def keep_tuning(run: Run) -> None:
     """The run that follows `tune` keeps its curves, as long as the words are the same."""
     earlier = run.previous.manifest["stages"] if run.previous else {}
-    if "tuning" in earlier and earlier["evidence"]["folder"] == run.stages["evidence"]["folder"]:
+    words = earlier.get("collocations", {}).get("folder")
+    if "tuning" in earlier and words == run.stages["collocations"]["folder"]:
         run.stages["tuning"] = earlier["tuning"] | {"reused": True, "seconds": 0}
 
 

@@ -12,8 +12,9 @@ import msgspec.inspect
 import tomli_w
 from msgspec import Meta, Struct
 
+from termatlas.decoding import read_text
 from termatlas.errors import UserError
-from termatlas.paths import Location, is_local, locate, read_text
+from termatlas.paths import Location, is_local, locate
 
 MAX_TOPICS = 500
 

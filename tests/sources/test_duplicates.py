@@ -8,14 +8,8 @@ import pytest
 
 from termatlas.paper import Paper, Section
 from termatlas.reading import read_document
-from termatlas.sources.duplicates import (
-    BINS,
-    BUCKET_REACH,
-    SIGNATURE,
-    candidate_pairs,
-    duplicate_groups,
-    signature,
-)
+from termatlas.sources import duplicates
+from termatlas.sources.duplicates import BINS, SIGNATURE, signature
 
 
 def prose(seed, words=2000):
@@ -28,7 +22,13 @@ def paper(text, title=None):
 
 
 def groups(*papers):
-    return duplicate_groups([signature(paper) for paper in papers])
+    signed = duplicates.parsed([signature(paper) for paper in papers])
+    first, second = np.triu_indices(len(papers), 1)
+    bands, is_comparable = duplicates.bands(signed), duplicates.is_comparable(signed)
+    meet = (bands[first] == bands[second]).any(axis=1) & is_comparable[first]
+    are_versions = meet & duplicates.are_versions(signed[first], signed[second])
+    members, group = duplicates.groups(first[are_versions], second[are_versions])
+    return [members[group == label].tolist() for label in sorted(set(group))]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -62,18 +62,12 @@ def test_short_records_must_agree_closely():
 
 
 def test_a_bare_heading_is_no_ones_copy():
-    assert groups() == groups(Paper("en", "Editorial"), Paper("en", "Editorial")) == []
+    assert groups(Paper("en", "Editorial"), Paper("en", "Editorial")) == []
 
 
 def test_tokens_are_compared_where_there_is_no_text():
     records = [Paper("ru", tokens=prose(seed).split()) for seed in (1, 2, 1)]
     assert groups(*records) == [[0, 2]]
-
-
-def test_a_crowded_bucket_costs_linear_work():
-    copies = [signature(paper(prose(0)))] * 1000
-    assert len(candidate_pairs(np.frombuffer(b"".join(copies), SIGNATURE))) <= BUCKET_REACH * 1000
-    assert duplicate_groups(copies) == [list(range(1000))]
 
 
 @pytest.mark.parametrize("shared_words", [400, 1000, 1600])

@@ -32,7 +32,8 @@ def page_and_tables(out):
 def test_refresh_reads_only_what_changed_and_equals_a_fresh_run(cluster, place):
     corpus, out = place / "papers", place / "out"
     removed, edited, moved = copy_examples(corpus)[:3]
-    termatlas.run(corpus, out)
+    held = termatlas.run(corpus, out)
+    before, exported = tables(out), held.parts("papers")
     (corpus / removed).unlink()
     write_bytes(corpus / edited, max(EXAMPLES.glob("2023/*.pdf")).read_bytes())
     write_bytes(corpus / "2022" / "new.pdf", LATER_PAPER.read_bytes())
@@ -41,6 +42,9 @@ def test_refresh_reads_only_what_changed_and_equals_a_fresh_run(cluster, place):
 
     result = termatlas.run(corpus, out)
 
+    assert [row for part in exported for row in part.to_pylist()] == before["papers"]
+    termatlas.run(corpus, out)
+    assert {name: held.table(name).to_pylist() for name in before} == before
     assert [result.stage_summary(name)["computed"] for name in ("read", "analyse")] == [2, 2]
     changes = json.loads((out / "changes.json").read_bytes())
     assert changes["papers"] == {
@@ -51,7 +55,8 @@ def test_refresh_reads_only_what_changed_and_equals_a_fresh_run(cluster, place):
     assert sum(bool(row["previous_topic"]) for row in changes["topics"]) >= 6
     termatlas.run(corpus, place / "fresh")
     assert tables(out) == tables(place / "fresh")
-    assert len(stored_files(out)) == len(stored_files(place / "fresh"))
+    replaced = sum(len(stored_files(out / folder)) for folder in result.manifest["replaced"])
+    assert len(stored_files(out)) - replaced == len(stored_files(place / "fresh"))
 
 
 def test_settings_touch_only_their_stages_and_no_change_needs_no_java(cluster, tmp_path):
@@ -69,7 +74,7 @@ def test_settings_touch_only_their_stages_and_no_change_needs_no_java(cluster, t
     own_list = out / "suggested-stop-words.txt"
     own_list.write_text(first["display"], "utf-8")
     result = termatlas.run(corpus, out, settings={"topics.stop_list": own_list})
-    assert not computed_stages(result) & {"read", "papers", "analyse", "evidence"}
+    assert not computed_stages(result) & {"read", "papers", "analyse", "lemmas", "collocations"}
     assert first["term"] not in result.table("topic_terms")["term"].to_pylist()
     assert own_list.read_text("utf-8") == first["display"]
 

@@ -5,7 +5,7 @@ import pytest
 from termatlas.morphology import analyse
 from termatlas.paper import Paper, Section
 from termatlas.terms import documents, stop_lists
-from termatlas.terms.collocations import collocations, phrase_counts
+from termatlas.terms.collocations import MIN_PAPERS, are_collocations, least_uses, phrase_counts
 from termatlas.terms.stream import to_stream
 from termatlas.terms.words import WORD_SCHEMA, asides, word_columns
 
@@ -17,7 +17,10 @@ def terms_of(texts, language, stop_list=""):
     rows = [word_columns(analyse(paper.text, language), asides(paper)) for paper in papers]
     stream = to_stream(pa.Table.from_pylist(rows, WORD_SCHEMA), {})
     counts = dict(zip(stream.lemmas, np.maximum(1, np.bincount(stream.lemma)), strict=False))
-    joined = collocations(phrase_counts(stream, counts), CORPUS_WORDS)
+    phrases = phrase_counts(stream, counts)
+    hashes, uses, users = (phrases[name].to_numpy() for name in ("hash", "uses", "papers"))
+    recurs = (uses >= least_uses(CORPUS_WORDS)) & (users >= MIN_PAPERS)
+    joined = np.sort(hashes[recurs & are_collocations(phrases, CORPUS_WORDS)])
     uses = documents.term_uses(stream, joined, stop_lists.stop_keys(stop_lists.entries(stop_list)))
     return documents.by_paper(uses, len(texts)).to_pylist()
 
@@ -81,17 +84,3 @@ def test_ready_terms_stay_as_they_are_but_for_the_users_list():
     keys = stop_lists.stop_keys(stop_lists.entries("акцентные схемы"))
     kept = documents.by_paper(documents.ready_term_uses(ready, keys), 3)
     assert kept.to_pylist() == [["Метод", "и"], [], ["ё"]]
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_counts_agree_with_plain_counting(seed):
-    chance = np.random.default_rng(seed)
-    papers = [[f"t{n}" for n in chance.zipf(1.5, chance.integers(0, 30))] for _ in range(20)]
-    halves = (pa.chunked_array([half], pa.list_(pa.string())) for half in (papers[:9], papers[9:]))
-    counts = [documents.term_counts(documents.ready_term_uses(h, frozenset())) for h in halves]
-    found = documents.merge_term_counts(pa.concat_tables(counts)).to_pylist()
-    assert {row["term"]: (row["count"], row["papers"]) for row in found} == {
-        term: (sum(paper.count(term) for paper in papers), sum(term in paper for paper in papers))
-        for paper in papers
-        for term in paper
-    }

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 from statistics import median
 
+from termatlas.decoding import decode
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
-from termatlas.paths import decode
 from termatlas.reading.block import Block
 from termatlas.reading.labels import (
     ABSTRACT,

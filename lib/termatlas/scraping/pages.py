@@ -10,7 +10,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from termatlas.paths import decode
+from termatlas.decoding import decode
 from termatlas.scraping.client import Answer, FetchError, SkippedError, normalised
 from termatlas.scraping.titles import clean_title
 from termatlas.sources.years import year_in_field, year_in_folders

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from upath import UPath
 
+from termatlas.decoding import read_text
 from termatlas.errors import UserError
 from termatlas.letters import CYRILLIC
 from termatlas.morphology import analyse_words
-from termatlas.paths import read_text
 
 RUSSIAN = re.compile(r"[а-яё]+(?:[ '’-][а-яё]+)*")
 ENGLISH = re.compile(r"[a-z][a-z0-9]*(?:[ '’-][a-z0-9]+)*")

@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 from upath import UPath
 
+from termatlas.decoding import detect_encoding
 from termatlas.errors import UserError
 from termatlas.letters import lowered
-from termatlas.paths import detect_encoding
 
 SAMPLE_BYTES = 1 << 16
 PART_OF_SPEECH = re.compile(r"_[A-Z]+$")  # as RusVectōrēs writes words: корпус_NOUN

@@ -5,7 +5,6 @@ punctuation are left out, so line-end hyphens and glued words change nothing.
 """
 
 import zlib
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -30,14 +29,11 @@ MIN_COMMON, COMMON_IF_SAME_TITLE, COMMON_IF_RETOUCHED = 0.18, 0.6, 0.95
 CONTAINED_IF_SAME_TITLE, CONTAINED_IF_FULL_TEXT, CONTAINED_IF_EXTENDED = 0.3, 0.45, 0.85
 MIN_EXTENSION = 1.2
 
-# A paper is compared with this many others in a bucket, so that boilerplate costs linear time.
-BUCKET_REACH = 4
-PAIRS_AT_ONCE = 50_000
 MIXER = np.uint32(0x9E3779B1)
 EMPTY = np.iinfo(np.uint32).max
 
 Hashes = NDArray[np.uint32]
-Pairs = NDArray[np.int64]
+Signatures = NDArray[np.void]
 
 
 def signature(paper: Paper) -> bytes:
@@ -47,16 +43,8 @@ def signature(paper: Paper) -> bytes:
     return np.array((minima(shingles(text)), len(text), title), SIGNATURE).tobytes()
 
 
-def duplicate_groups(signatures: Sequence[bytes]) -> list[list[int]]:
-    """The positions of each paper's versions, for the papers that have more than one."""
-    table = np.frombuffer(b"".join(signatures), SIGNATURE)
-    pairs = candidate_pairs(table)
-    groups = Groups()
-    for start in range(0, len(pairs), PAIRS_AT_ONCE):
-        some = pairs[start : start + PAIRS_AT_ONCE]
-        for first, second in some[are_versions(table[some[:, 0]], table[some[:, 1]])].tolist():
-            groups.join(first, second)
-    return groups.lists()
+def parsed(signatures: Sequence[bytes]) -> Signatures:
+    return np.frombuffer(b"".join(signatures), SIGNATURE)
 
 
 @cache
@@ -99,24 +87,22 @@ def minima(hashes: Hashes) -> NDArray[np.uint16]:
     return mixed(np.add(least[lenders], np.arange(BINS, dtype=np.uint32))).astype(np.uint16)
 
 
-def candidate_pairs(table: NDArray[np.void]) -> Pairs:
-    """Papers that agree in a band of two bins."""
-    usable = np.flatnonzero(table["letters"] >= MIN_LETTERS)
-    # Inside a bucket, copies lie side by side.
-    usable = usable[np.lexsort((table["letters"][usable], table["title"][usable]))]
-    found = np.empty(0, np.int64)
-    for band in table["minima"].view("<u4").T:
-        order = usable[np.argsort(band[usable], kind="stable")]
-        keys = band[order]
-        new = [found]
-        for step in range(1, BUCKET_REACH + 1):
-            at = np.flatnonzero(keys[:-step] == keys[step:])
-            new.append(order[at] * len(table) + order[at + step])
-        found = np.unique(np.concatenate(new))
-    return np.column_stack(np.divmod(found, max(1, len(table))))
+def is_comparable(signatures: Signatures) -> NDArray[np.bool_]:
+    return signatures["letters"] >= MIN_LETTERS
 
 
-def are_versions(first: NDArray[np.void], second: NDArray[np.void]) -> NDArray[np.bool_]:
+def bands(signatures: Signatures) -> NDArray[np.int64]:
+    """A number for each two bins and their place. Only papers that share one need be compared."""
+    values = signatures["minima"].view("<u4")
+    return np.arange(values.shape[1]) << 32 | values
+
+
+def likeness(signatures: Signatures) -> NDArray[np.int64]:
+    """An order in which copies lie side by side."""
+    return signatures["title"].astype(np.int64) << 32 | signatures["letters"]
+
+
+def are_versions(first: Signatures, second: Signatures) -> NDArray[np.bool_]:
     common = (first["minima"] == second["minima"]).mean(axis=1)
     shorter, longer = np.sort(np.stack([first["letters"], second["letters"]]).astype(float), axis=0)
     contained = common / (1 + common) * (shorter + longer) / shorter
@@ -134,22 +120,11 @@ def are_versions(first: NDArray[np.void], second: NDArray[np.void]) -> NDArray[n
     return is_copy | (same_title & is_reworded) | is_edition
 
 
-class Groups:
-    """Union-find."""
+def groups(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The papers of some pairs of versions, and a label that all versions of one paper share."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
 
-    def __init__(self) -> None:
-        self.parents: dict[int, int] = {}
-
-    def root(self, item: int) -> int:
-        while (parent := self.parents.setdefault(item, item)) != item:
-            self.parents[item] = item = self.parents[parent]
-        return item
-
-    def join(self, first: int, second: int) -> None:
-        self.parents[self.root(second)] = self.root(first)
-
-    def lists(self) -> list[list[int]]:
-        members = defaultdict(list)
-        for item in sorted(self.parents):
-            members[self.root(item)].append(item)
-        return list(members.values())
+    papers, places = np.unique([first, second], return_inverse=True)
+    links = coo_array((np.ones(len(first)), places.reshape(2, -1)), shape=(len(papers),) * 2)
+    return papers, connected_components(links, directed=False)[1]

@@ -16,8 +16,8 @@ from typing import IO, Any, cast
 import msgspec
 from upath import UPath
 
+from termatlas.decoding import detect_encoding
 from termatlas.errors import RejectedError
-from termatlas.paths import detect_encoding
 from termatlas.reading import ZIP, check_packing
 from termatlas.sources.fields import MAX_NESTING, field_names, is_too_deep
 from termatlas.sources.kinds import suffix_of

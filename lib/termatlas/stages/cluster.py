@@ -1,21 +1,20 @@
 """How stages hand work to Spark.
 
-Tasks read and write Parquet themselves, through the path layer, so text does not cross between
-Python and the JVM unless MLlib or Spark NLP needs it.
+Tasks read and write Parquet themselves, through the path layer, so no Hadoop connector is needed.
+What must be summed, joined or grouped across shards goes to a DataFrame as Arrow.
 """
 
-import gc
+import math
 import os
-import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
-from zipimport import zipimporter
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from termatlas.settings import Settings
 
@@ -24,9 +23,8 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
-Piece = tuple[int, pa.Table]  # an item's position, and its rows for one bucket
 
-ITEMS_PER_BUCKET = 20
+ITEMS_PER_TASK = 16  # Spark sums a task's rows before it shuffles them
 
 
 class Cluster:
@@ -53,6 +51,8 @@ class Cluster:
 
     def map(self, work: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
         """One task an item, started in order. Outcomes come to the driver, so keep them small."""
+        from termatlas.stages.internals import tidily
+
         if not items:
             return []
         return self.session.sparkContext.parallelize(items, len(items)).map(tidily(work)).collect()
@@ -61,78 +61,82 @@ class Cluster:
         """One task, for work whose memory the driver should not hold."""
         return self.map(lambda _: work(), [None])[0]
 
-    def shuffle(
-        self,
-        emit: Callable[[Item], pa.Table],
-        items: Sequence[Item],
-        key: str,
-        gather: Callable[[str, pa.Table], Outcome],
-    ) -> list[Outcome]:
-        """Brings the emitted rows that share a `key` (text or integer) to one `gather` call.
-
-        `gather` gets a part name and its rows, in the order of `items`.
-        """
-        buckets = max(2, len(items) // ITEMS_PER_BUCKET)
-
-        def scatter(numbered: tuple[int, Item]) -> Iterator[tuple[int, Piece]]:
-            number, item = numbered
-            table = tidily(emit)(item)
-            bucket_of_row = hashes(table[key]) % buckets
-            order = np.argsort(bucket_of_row, kind="stable")
-            present, starts = np.unique(bucket_of_row[order], return_index=True)
-            for bucket, rows in zip(present.tolist(), np.split(order, starts[1:]), strict=False):
-                yield bucket, (number, table.take(rows))
-
-        def collect(bucket: int, pieces: Iterable[tuple[int, Piece]]) -> Iterator[Outcome]:
-            ordered = sorted((piece for _, piece in pieces), key=lambda piece: piece[0])
-            if ordered:
-                rows = pa.concat_tables(table for _, table in ordered)
-                yield tidily(partial(gather, f"{bucket:05}"))(rows)
-
-        numbered = self.session.sparkContext.parallelize(list(enumerate(items)), len(items) or 1)
-        # Not groupByKey: it spills and sorts as soon as a worker's lexicons pass its memory limit.
-        shuffled = numbered.flatMap(scatter).partitionBy(buckets, int)
-        return shuffled.mapPartitionsWithIndex(collect).collect()
-
     def frame(
-        self, emit: Callable[[Item], pa.Table], items: Sequence[Item], schema: str, partitions: int
+        self, emit: Callable[[Item], pa.Table], items: Sequence[Item], schema: pa.Schema
     ) -> "DataFrame":
-        """The emitted rows as a DataFrame, for MLlib and Spark NLP."""
-        shared = self.session.sparkContext.broadcast(items)
+        """The rows that tasks emit for the items. An item's rows stay together and in order."""
+        context = self.session.sparkContext
+        shared = context.broadcast(items)
+        cores = context.defaultParallelism
+        tasks = min(len(items), cores * math.ceil(len(items) / ITEMS_PER_TASK / cores)) or 1
 
-        def rows(numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        def emitted(numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
             for batch in numbers:
-                for number in batch["id"].to_pylist():
-                    yield from tidily(emit)(shared.value[number]).to_batches()
+                yield from (emit(shared.value[number]) for number in batch["id"].to_pylist())
 
-        return self.session.range(0, len(items), 1, partitions).mapInArrow(rows, schema)
+        return mapped(self.session.range(0, len(items), 1, tasks), emitted, schema)
 
 
-def tidily(work: Callable[[Item], Outcome]) -> Callable[[Item], Outcome]:
-    """Spares the worker a quarter of a second of Spark's housekeeping before its next task."""
+def per_group(
+    frame: "DataFrame", key: str, work: Callable[[pa.Table], pa.Table], schema: pa.Schema
+) -> "DataFrame":
+    """What `work` makes of each set of rows that share a `key`. They reach it in no fixed order."""
+    return mapped(together(frame, key), lambda batches: map(work, runs(batches, key)), schema)
 
-    def task(item: Item) -> Outcome:
-        outcome = work(item)
-        # Spark has every zip importer read its archive's index again, and its own are huge.
-        for path, importer in list(sys.path_importer_cache.items()):
-            if isinstance(importer, zipimporter):
-                del sys.path_importer_cache[path]
-        # It also collects garbage, which need not visit the lexicons each time.
-        gc.collect()
-        gc.freeze()
-        return outcome
 
-    return task
+def together(frame: "DataFrame", key: str) -> "DataFrame":
+    return frame.repartition(key).sortWithinPartitions(key)
+
+
+def write_groups(frame: "DataFrame", key: str, write: Callable[[pa.Table], object]) -> None:
+    """Calls `write` in tasks, for each `key`. Its rows must be an item's, or be `together`."""
+
+    def written(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+        for rows in runs(batches, key):
+            write(rows)
+        yield from ()
+
+    mapped(frame, written, pa.schema({"nothing": pa.int32()})).collect()
+
+
+def collect(frame: "DataFrame", schema: pa.Schema) -> pa.Table:
+    """A small table, on the driver. Its rows are in no fixed order."""
+    rows = frame.select(schema.names).toPandas()  # Spark 3.5 has no toArrow
+    return pa.Table.from_pandas(rows, schema, preserve_index=False).replace_schema_metadata()
+
+
+def mapped(
+    frame: "DataFrame",
+    work: Callable[[Iterable[pa.RecordBatch]], Iterable[pa.Table]],
+    schema: pa.Schema,
+) -> "DataFrame":
+    """Spark's mapInArrow, for work that gives tables with at least the columns of `schema`."""
+    from termatlas.stages.internals import spark_schema, tidy_worker
+
+    def task(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for table in work(batches):
+            yield from table.select(schema.names).cast(schema).to_batches()
+        tidy_worker()
+
+    return frame.mapInArrow(task, spark_schema(schema))
+
+
+def runs(batches: Iterable[pa.RecordBatch], key: str) -> Iterator[pa.Table]:
+    """Each stretch of rows with one `key`. Spark 3.5 has no applyInArrow."""
+
+    def pieces() -> Iterator[tuple[object, pa.RecordBatch]]:
+        for batch in batches:
+            encoded = pc.run_end_encode(batch[key])
+            ends = encoded.run_ends.to_pylist()
+            for value, start, end in zip(
+                encoded.values.to_pylist(), [0, *ends], ends, strict=False
+            ):
+                yield value, batch[start:end]
+
+    for _, group in groupby(pieces(), itemgetter(0)):
+        yield pa.Table.from_batches([batch for _, batch in group])
 
 
 def is_submitted() -> bool:
     """Whether spark-submit started this process."""
     return "PYSPARK_GATEWAY_PORT" in os.environ
-
-
-def hashes(keys: pa.ChunkedArray) -> np.ndarray:
-    if pa.types.is_integer(keys.type):
-        return keys.to_numpy()
-    encoded = keys.combine_chunks().dictionary_encode()
-    distinct = [zlib.crc32(key.encode()) for key in encoded.dictionary.to_pylist()]
-    return np.array(distinct, np.int64)[encoded.indices.to_numpy()]

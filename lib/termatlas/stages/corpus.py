@@ -1,10 +1,11 @@
 """The papers that count, in shards of about equal size: what the stages after `analyse` read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 from upath import UPath
 
 from termatlas.paper import Paper
@@ -14,6 +15,7 @@ from termatlas.store import parquet
 @dataclass(frozen=True)
 class Shard:
     name: str  # also the name of the parts that its tasks write
+    languages: list[str]
     read_file: UPath
     roster_file: UPath
     analysis_file: UPath
@@ -42,3 +44,12 @@ class Corpus:
     key: str  # changes with any paper, its year or its analysis
     shards: list[Shard]
     counts: dict[str, dict[int | None, int]]  # papers by language and year
+
+
+def by_language(table: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+    for language in sorted(table["language"].unique().to_pylist()):
+        yield language, table.filter(pc.equal(table["language"], language))
+
+
+def with_language(table: pa.Table, language: str) -> pa.Table:
+    return table.append_column("language", pa.repeat(language, len(table)))

@@ -1,23 +1,34 @@
-"""Stage `count`: each paper's terms, and each language's vocabulary by MLlib's CountVectorizer."""
+"""Stage `count`: each paper's terms, and their vocabulary and counts by MLlib's CountVectorizer."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from upath import UPath
 
-from termatlas.paths import locate, read_text
-from termatlas.settings import Settings
-from termatlas.stages.corpus import Corpus, Shard
-from termatlas.stages.evidence import by_language, known_collocations, streams, with_language
+from termatlas.decoding import read_text
+from termatlas.paths import locate
+from termatlas.settings import Settings, TopicSettings
+from termatlas.stages.cluster import Cluster, collect, write_groups
+from termatlas.stages.collocations import read_collocations
+from termatlas.stages.corpus import Corpus, Shard, with_language
+from termatlas.stages.lemmas import streams
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.store import parquet
+from termatlas.store.schemas import LONG, TEXT, TEXTS, schema
 from termatlas.terms import documents, stop_lists
-from termatlas.terms.schemas import VOCABULARY
+from termatlas.terms.schemas import DOCUMENTS, VOCABULARY
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
 
 MAX_VOCABULARY = 1_000_000  # the commonest terms; the driver holds their list
-PARTS_PER_TASK = 100
-SEPARATOR = "\x1f"
+SPELLINGS = schema(language=TEXT, term=TEXT, written=TEXT, count=LONG, papers=LONG)
+TERM_LISTS = schema(shard=TEXT, terms=TEXTS)
+DRAFTS = "drafts"  # each shard's terms, until they have their vectors
 
 
 def user_stop_list(settings: Settings) -> list[str]:
@@ -25,84 +36,108 @@ def user_stop_list(settings: Settings) -> list[str]:
     return stop_lists.entries(read_text(locate(name))) if name else []
 
 
-def count(run: Run, corpus: Corpus, evidence: Output, stop_list: list[str]) -> Output:
-    no_below, no_above = run.settings.topics.no_below, run.settings.topics.no_above
+def count(
+    run: Run, corpus: Corpus, lemmas: Output, collocations: Output, stop_list: list[str]
+) -> Output:
+    settings = run.settings.topics
 
     def build(folder: UPath) -> Summary:
-        emit = partial(write_documents, folder, evidence.folder, stop_lists.stop_keys(stop_list))
-        run.cluster.shuffle(emit, corpus.shards, "term", partial(write_terms, folder))
-        vocabularies = {
-            language: fit_vocabulary(
-                run, folder, language, no_below, int(no_above * sum(by_year.values()))
-            )
-            for language, by_year in corpus.counts.items()
-        }
-        run.cluster.map(lambda item: write_vocabulary(folder, *item), list(vocabularies.items()))
-        return {"vocabulary": {language: len(terms) for language, terms in vocabularies.items()}}
+        stop_keys = stop_lists.stop_keys(stop_list)
+        emit = partial(write_drafts, folder, lemmas.folder, collocations.folder, stop_keys)
+        terms = term_totals(run.cluster.frame(emit, corpus.shards, SPELLINGS), settings.no_below)
+        sizes = {}
+        for language, by_year in corpus.counts.items():
+            shards = [shard.name for shard in corpus.shards if language in shard.languages]
+            kept = vectorize(run.cluster, folder, language, shards, sum(by_year.values()), settings)
+            is_kept = (pc.field("language") == language) & pc.field("term").isin(kept)
+            vocabulary = terms.filter(is_kept).sort_by("term")
+            parquet.write_part(vocabulary, folder / "vocabulary", "0", by=["language"])
+            sizes[language] = len(vocabulary)
+        folder.fs.rm((folder / DRAFTS).path, recursive=True)
+        return {"vocabulary": sizes}
 
-    return run.stage("count", [evidence.key, sorted(stop_list), no_below, no_above], build)
+    depends_on = [collocations.key, sorted(stop_list), settings.no_below, settings.no_above]
+    return run.stage("count", depends_on, build)
 
 
-def write_documents(
-    folder: UPath, evidence_folder: UPath, stop_keys: frozenset[str], shard: Shard
+def draft_file(folder: UPath, language: str, shard: str) -> UPath:
+    return folder / DRAFTS / f"{language}-{shard}.parquet"
+
+
+def write_drafts(
+    folder: UPath, lemmas: UPath, collocations: UPath, stop_keys: frozenset[str], shard: Shard
 ) -> pa.Table:
-    """Writes the shard's part of `documents`, and gives its counts of terms."""
+    """Gives the shard's rows of SPELLINGS."""
     counts = []
-    for language, papers, stream in streams(shard, evidence_folder):
-        found = documents.term_uses(
-            stream, known_collocations(evidence_folder, language), stop_keys
-        )
+    for language, papers, stream in streams(shard, lemmas):
+        found = documents.term_uses(stream, read_collocations(collocations, language), stop_keys)
         ready = documents.ready_term_uses(papers["ready_terms"], stop_keys)
         terms = pc.if_else(
             papers["ready_terms"].is_valid(),
             documents.by_paper(ready, len(papers)),
             documents.by_paper(found, len(papers)),
         )
-        table = papers.select(["language", "year", "paper_id"]).append_column("terms", terms)
-        parquet.write_part(table, folder / "documents", shard.name, by=["language", "year"])
-        counts += [with_language(documents.term_counts(uses), language) for uses in (found, ready)]
+        draft = papers.select(["language", "year", "paper_id"]).append_column("terms", terms)
+        parquet.write_file(draft, draft_file(folder, language, shard.name))
+        counts += [with_language(documents.spellings(uses), language) for uses in (found, ready)]
     return pa.concat_tables(counts)
 
 
-def write_terms(folder: UPath, part: str, counts: pa.Table) -> None:
-    for language, rows in by_language(counts):
-        terms = with_language(documents.merge_term_counts(rows), language)
-        parquet.write_part(terms, folder / "terms", part, by=["language"])
+def term_totals(spellings: "DataFrame", least_papers: int) -> pa.Table:
+    """Each term's papers and uses, and its commonest spelling."""
+    from pyspark.sql import functions as F
+
+    sums = F.sum("count").alias("count"), F.sum("papers").alias("papers")
+    by_spelling = spellings.groupBy("language", "term", "written").agg(*sums)
+    commonest = F.max(F.struct("count", "written"))["written"].alias("written")
+    by_term = by_spelling.groupBy("language", "term").agg(commonest, *sums)
+    return collect(by_term.where(F.col("papers") >= least_papers), VOCABULARY)
 
 
-def fit_vocabulary(
-    run: Run, folder: UPath, language: str, least_papers: int, most_papers: int
-) -> list[str]:
-    """The thresholds are whole counts, as in gensim: to MLlib 1.0 is one paper, not all."""
+def vectorize(
+    cluster: Cluster,
+    folder: UPath,
+    language: str,
+    shards: Sequence[str],
+    papers: int,
+    settings: TopicSettings,
+) -> pa.Array:
+    """Writes the language's `documents`, and gives its vocabulary."""
     from pyspark.ml.feature import CountVectorizer
     from pyspark.sql import functions as F
 
-    if most_papers < least_papers:
-        return []
-    parts = parquet.list_parts(folder / "documents", language=language)
-    tasks = max(2, len(parts) // PARTS_PER_TASK)
-    # Lines of text, because an Arrow frame would start a second set of Python workers.
-    lines = run.cluster.session.sparkContext.parallelize(parts, tasks).flatMap(distinct_terms)
-    frame = run.cluster.session.createDataFrame(lines, "line string", verifySchema=False)
-    frame = frame.select(F.split("line", SEPARATOR).alias("terms"))
+    def term_lists(shard: str) -> pa.Table:
+        terms = parquet.read_file(draft_file(folder, language, shard), ["terms"])
+        return terms.append_column("shard", pa.repeat(shard, len(terms)))
+
+    # Whole counts, as in gensim: to MLlib 1.0 is one paper, not all. It refuses bounds that cross.
+    least, most = settings.no_below, int(settings.no_above * papers)
+    if most < least:
+        least = most = papers + 1
     vectorizer = CountVectorizer(
-        inputCol="terms", minDF=least_papers, maxDF=most_papers, vocabSize=MAX_VOCABULARY
+        inputCol="terms", outputCol="vector", minDF=least, maxDF=most, vocabSize=MAX_VOCABULARY
     )
-    return sorted(vectorizer.setOutputCol("counts").fit(frame).vocabulary)
+    lists = cluster.frame(term_lists, shards, TERM_LISTS).persist()
+    try:
+        model = vectorizer.fit(lists)
+        terms = pa.array(model.vocabulary, TEXT)
+        # MLlib numbers equally common terms in any order, so ours go by the alphabet.
+        numbers = cluster.session.sparkContext.broadcast(np.argsort(pc.sort_indices(terms)))
+        vector = F.unwrap_udt("vector")
+        vectors = model.transform(lists).select(
+            "shard", vector["indices"].alias("indices"), vector["values"].alias("counts")
+        )
+        write_groups(
+            vectors, "shard", lambda rows: write_documents(folder, language, numbers.value, rows)
+        )
+    finally:
+        lists.unpersist()
+    return terms
 
 
-def distinct_terms(part: UPath) -> list[tuple[str]]:
-    """The thresholds count papers, so repeats need not cross to the JVM."""
-    terms = parquet.read_file(part, ["terms"])["terms"]
-    lines = pc.binary_join(documents.without_repeats(terms), SEPARATOR)
-    return [(line,) for line in lines.to_pylist() if line]
-
-
-def write_vocabulary(folder: UPath, language: str, terms: list[str]) -> None:
-    if not terms:
-        return
-    wanted = pa.array(terms, pa.string())
-    parts = parquet.iter_parts(folder / "terms", VOCABULARY.names, language=language)
-    table = pa.concat_tables(part.filter(pc.is_in(part["term"], wanted)) for part in parts)
-    table = table.sort_by("term").cast(VOCABULARY)
-    parquet.write_part(table, folder / "vocabulary", "0", by=["language"])
+def write_documents(folder: UPath, language: str, numbers: np.ndarray, vectors: pa.Table) -> None:
+    shard = vectors["shard"][0].as_py()
+    draft = parquet.read_file(draft_file(folder, language, shard))
+    terms, counts = documents.renumbered(vectors["indices"], vectors["counts"], numbers)
+    table = pa.table([*draft.columns, terms, counts], schema=DOCUMENTS)
+    parquet.write_part(table, folder / "documents", shard, by=["language", "year"])

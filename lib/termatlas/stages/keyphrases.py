@@ -1,7 +1,7 @@
-"""Stage `keyphrases`: ranks each paper's stored candidates, with the evidence of the corpus."""
+"""Stage `keyphrases`: ranks each paper's stored candidates, by a tally of the corpus."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
 import numpy as np
@@ -11,39 +11,43 @@ from upath import UPath
 from termatlas import morphology
 from termatlas.keyphrases.batch import CandidateBatch, batches, stored_rows
 from termatlas.keyphrases.candidates import CANDIDATE_SCHEMA
+from termatlas.keyphrases.keys import KEY
 from termatlas.keyphrases.methods import METHODS, Case
 from termatlas.keyphrases.ranker import load_ranker
 from termatlas.keyphrases.selection import best_phrases
 from termatlas.keyphrases.tally import Tally, tally_of
 from termatlas.keyphrases.topical import ONE_TOPIC, WordTopics, topical
 from termatlas.settings import KeyphraseSettings
+from termatlas.stages.cluster import Cluster, collect, mapped, together, write_groups
 from termatlas.stages.corpus import Corpus, Shard
-from termatlas.stages.stage import Output, Run, Summary, file_version
+from termatlas.stages.stage import Output, Run, Summary
+from termatlas.stages.versions import file_version
 from termatlas.store import parquet
-from termatlas.store.schemas import TABLES
+from termatlas.store.schemas import INT, LONG, REAL, TABLES, TEXT, schema
 from termatlas.topics.schemas import ALL_YEARS
 
 # Rankers ask what share of papers have a phrase, and a sample of each language answers that. So
-# every worker can hold the evidence, however large the corpus is.
+# every worker can hold the tally, however large the corpus is.
 SAMPLE_PAPERS = 5_000
 COUNTS = ("papers", "offered", "chosen")
+TALLY = schema(key=LONG, **dict.fromkeys(COUNTS, INT))
+TALLY_FILE = "tally.parquet"
 
 Scored = Iterator[tuple[CandidateBatch, np.ndarray]]
 
 
-def keyphrases(run: Run, corpus: Corpus, counted: Output, topics: Output) -> Output:
+def keyphrases(run: Run, corpus: Corpus, topics: Output) -> Output:
     settings, is_topical = run.settings.keyphrases, run.settings.keyphrases.method == "topical"
     totals = {language: sum(years.values()) for language, years in corpus.counts.items()}
     shares = {language: SAMPLE_PAPERS / max(total, 1) for language, total in totals.items()}
 
     def build(folder: UPath) -> Summary:
         if is_topical:
-            score = partial(score_by_topics, topics.folder)
+            write_mixtures(run.cluster, corpus, topics.folder, folder / "mixtures")
+            score = partial(score_by_topics, topics.folder, folder / "mixtures")
         else:
-            load_ranker(settings.ranker)  # a bad file is the user's mistake, not a failed task
-            emit, gather = partial(tally_sample, shares), partial(write_tally, folder / "tally")
-            run.cluster.shuffle(emit, corpus.shards, "key", gather)
-            score = partial(score_by_evidence, folder / "tally", shares, settings)
+            parquet.write_file(corpus_tally(run.cluster, corpus, shares), folder / TALLY_FILE)
+            score = partial(score_by_tally, folder / TALLY_FILE, shares, settings)
         written = run.cluster.map(
             lambda shard: write_lists(folder, shard, score(shard), settings), corpus.shards
         )
@@ -60,19 +64,24 @@ def is_sampled(roster: pa.Table, shares: dict[str, float]) -> np.ndarray:
     return np.array(drawn, bool)
 
 
-def tally_sample(shares: dict[str, float], shard: Shard) -> pa.Table:
-    table = shard.analysis(CANDIDATE_SCHEMA.names)
-    return table_of(tally_of(batches(stored_rows(table.filter(is_sampled(table, shares))))))
+def corpus_tally(cluster: Cluster, corpus: Corpus, shares: dict[str, float]) -> pa.Table:
+    from pyspark.sql import functions as F
 
+    def of_sample(shard: Shard) -> pa.Table:
+        table = shard.analysis(CANDIDATE_SCHEMA.names)
+        return table_of(tally_of(batches(stored_rows(table.filter(is_sampled(table, shares))))))
 
-def write_tally(folder: UPath, part: str, table: pa.Table) -> None:
-    merged = Tally.merged([tally_in(table)]).without_rare()
-    parquet.write_part(table_of(merged), folder, part)
+    def without_rare(totals: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+        return (table_of(tally_in(pa.table(batch)).without_rare()) for batch in totals)
+
+    counts = cluster.frame(of_sample, corpus.shards, TALLY)
+    totals = counts.groupBy("key").agg(*(F.sum(name).alias(name) for name in COUNTS))
+    return collect(mapped(totals, without_rare, TALLY), TALLY).sort_by("key")
 
 
 @lru_cache(1)
-def read_tally(folder: UPath) -> Tally:
-    return Tally.merged(map(tally_in, parquet.iter_parts(folder)))
+def read_tally(file: UPath) -> Tally:
+    return tally_in(parquet.read_file(file))
 
 
 def table_of(tally: Tally) -> pa.Table:
@@ -80,13 +89,14 @@ def table_of(tally: Tally) -> pa.Table:
 
 
 def tally_in(table: pa.Table) -> Tally:
-    return Tally(table["key"].to_numpy(), np.column_stack([table[n].to_numpy() for n in COUNTS]))
+    counts = np.column_stack([table[name].to_numpy() for name in COUNTS])
+    return Tally(table["key"].to_numpy().astype(KEY), counts)
 
 
-def score_by_evidence(
-    tally_folder: UPath, shares: dict[str, float], settings: KeyphraseSettings, shard: Shard
+def score_by_tally(
+    tally_file: UPath, shares: dict[str, float], settings: KeyphraseSettings, shard: Shard
 ) -> Scored:
-    ranker, tally = load_ranker(settings.ranker), read_tally(tally_folder)
+    ranker, tally = load_ranker(settings.ranker), read_tally(tally_file)
     table = shard.analysis(CANDIDATE_SCHEMA.names)
     sampled = is_sampled(table, shares)
     for batch in batches(stored_rows(table)):
@@ -94,10 +104,10 @@ def score_by_evidence(
         yield batch, METHODS[settings.method](Case.of(batch, ranker, tally, in_tally), ranker)
 
 
-def score_by_topics(topics_folder: UPath, shard: Shard) -> Scored:
+def score_by_topics(topics_folder: UPath, mixtures_folder: UPath, shard: Shard) -> Scored:
     """The word graph needs every token, so this method analyses the text again."""
     table = shard.analysis(CANDIDATE_SCHEMA.names)
-    mixtures = read_mixtures(topics_folder, table["paper_id"])
+    mixtures = read_mixtures(mixtures_folder, shard)
     papers = zip(table["paper_id"].to_pylist(), shard.papers(), stored_rows(table), strict=True)
     for paper_id, paper, row in papers:
         batch, tokens = CandidateBatch.of([row]), morphology.analyse(paper.text, paper.language)
@@ -116,14 +126,28 @@ def read_word_topics(topics_folder: UPath, language: str) -> WordTopics:
     return WordTopics.of(terms["term"].to_pylist(), np.stack(terms["probabilities"].to_numpy()))
 
 
-def read_mixtures(topics_folder: UPath, paper_ids: pa.ChunkedArray) -> dict[str, dict[int, float]]:
-    import pyarrow.compute as pc
+def write_mixtures(cluster: Cluster, corpus: Corpus, topics_folder: UPath, folder: UPath) -> None:
+    """Each shard's rows of the all-years `paper_topics`. A paper without any has one of nulls."""
 
+    def members(shard: Shard) -> pa.Table:
+        roster = shard.roster()
+        return roster.append_column("shard", pa.repeat(shard.name, len(roster)))
+
+    parts = parquet.list_parts(topics_folder / "paper_topics", scope=ALL_YEARS)
+    shares = cluster.frame(parquet.read_file, parts, schema(paper_id=TEXT, topic=INT, share=REAL))
+    papers = cluster.frame(members, corpus.shards, schema(paper_id=TEXT, shard=TEXT))
+    write_groups(
+        together(papers.join(shares, "paper_id", "left"), "shard"),
+        "shard",
+        lambda rows: parquet.write_part(rows, folder, rows["shard"][0].as_py()),
+    )
+
+
+def read_mixtures(folder: UPath, shard: Shard) -> dict[str, dict[int, float]]:
     mixtures: dict[str, dict[int, float]] = {}
-    columns = ["paper_id", "topic", "share"]
-    for part in parquet.iter_parts(topics_folder / "paper_topics", columns, scope=ALL_YEARS):
-        for row in part.filter(pc.is_in(part["paper_id"], paper_ids.combine_chunks())).to_pylist():
-            mixtures.setdefault(row["paper_id"], {})[row["topic"] - 1] = row["share"]
+    rows = parquet.read_file(parquet.part_file(folder, shard.name)).drop_null().sort_by("topic")
+    for row in rows.to_pylist():
+        mixtures.setdefault(row["paper_id"], {})[row["topic"] - 1] = row["share"]
     return mixtures
 
 

@@ -1,137 +1,118 @@
-"""Stage `papers`: each paper's id, year and duplicates, and the tables that list the inputs."""
+"""Stage `papers`: ids made unique, duplicates marked, and the tables that list the inputs."""
 
-from collections import Counter
-from functools import partial
-from itertools import groupby
-from operator import itemgetter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 from upath import UPath
 
 from termatlas.paper import Paper
-from termatlas.sources.listing import InputFile, Listing
-from termatlas.sources.load import with_line
-from termatlas.sources.years import settle_year
-from termatlas.stages import reuse
-from termatlas.stages.read import ROWS
+from termatlas.stages.cluster import Cluster
+from termatlas.stages.read import Reading, ReadShard
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.store import parquet
-from termatlas.store.schemas import INT, TABLES, TEXT, TEXTS, schema
+from termatlas.store.schemas import INT, TABLES, TEXT, schema
 
 ROSTER = schema(paper_id=TEXT, year=INT, language=TEXT, digest=TEXT, row=INT)
-# What `papers` shows that does not come from the paper's own content.
-ENTRIES = pa.unify_schemas(
-    [
-        ROSTER,
-        schema(source=TEXT, url=TEXT, year_source=TEXT, title=TEXT, authors=TEXTS),
-        schema(duplicate_of=TEXT),
-    ]
-)
+INVENTORY = schema(paper_id=TEXT, digest=TEXT)
+ROWS_PER_SHARD = 2**32  # a paper's number is its shard's times this, plus its row
 
-Entry = dict[str, Any]
+Row = dict[str, Any]
 
 
-def papers(run: Run, listing: Listing, read: Output, catalogued: dict[int, Entry]) -> Output:
+@dataclass(frozen=True)
+class Listed:
+    """What one shard adds to the tables."""
+
+    inventory: pa.Table
+    counted: Counter[tuple[str, int | None]]  # by language and year, without duplicates
+    reasons: Counter[str]
+
+
+def papers(run: Run, reading: Reading, unmatched: list[Row]) -> Output:
+    """`unmatched` are the catalogue's rows that name no file, as rows of `rejected`."""
+
     def build(folder: UPath) -> Summary:
-        summary = run.cluster.call(partial(register, folder, read, listing.files, catalogued))
-        run.cluster.map(partial(write_papers, folder, read.folder), summary["parts"])
-        return summary
+        amended = amendments(run.cluster, reading.shards)
+        jobs = [(shard, amended[int(shard.name)]) for shard in reading.shards]
+        listed = run.cluster.map(lambda job: write_shard(folder, *job), jobs)
 
-    return run.stage("papers", [read.key, sorted(catalogued.items())], build)
+        counted = sum((one.counted for one in listed), Counter())
+        counts = [
+            {"language": language, "year": year, "papers": counted[language, year]}
+            for language, year in sorted(counted, key=lambda pair: (pair[0], pair[1] or 0))
+        ]
+        for name, rows in (("rejected", unmatched), ("paper_counts", counts)):
+            parquet.write_part(pa.Table.from_pylist(rows, TABLES[name]), folder / name, "corpus")
+        inventory = pa.concat_tables(one.inventory for one in listed)
+        parquet.write_file(inventory, folder / "inventory.parquet")
+        reasons = sum((one.reasons for one in listed), Counter(row["reason"] for row in unmatched))
+        return {
+            "languages": [sorted({language for language, _ in one.counted}) for one in listed],
+            "counts": counts,
+            "papers": len(inventory),
+            "duplicates": len(inventory) - counted.total(),
+            "rejected": dict(reasons.most_common()),
+        }
 
-
-def register(
-    folder: UPath, read: Output, files: list[InputFile], catalogued: dict[int, Entry]
-) -> Summary:
-    entries, rejected = [], []
-    for part in read.summary["parts"]:
-        light = [name for name in ROWS.names if name != "paper"]
-        rows = parquet.read_file(reuse.part_file(read.folder, part), light).to_pylist()
-        origins = parquet.read_file(read.folder / "origins" / f"part-{part}.parquet").to_pylist()
-        for number, (row, origin) in enumerate(zip(rows, origins, strict=True)):
-            file, line = files[origin["file"]], origin["line"]
-            row |= {"part": part, "row": number, "source": with_line(file.source, line)}
-            if row["reason"]:
-                rejected.append(row)
-            else:
-                entries.append(identify(row, file, line, catalogued.get(origin["file"], {})))
-    make_ids_unique(entries)
-    mark_duplicates(entries)
-
-    parts = []
-    for part, group in groupby(entries, itemgetter("part")):
-        parquet.write_part(pa.Table.from_pylist(list(group), ENTRIES), folder / "entries", part)
-        parts.append(part)
-    counted = [entry for entry in entries if not entry["duplicate_of"]]
-    counts = Counter((entry["language"], entry["year"]) for entry in counted)
-    count_rows = [
-        {"language": language, "year": year, "papers": counts[language, year]}
-        for language, year in sorted(counts, key=lambda pair: (pair[0], pair[1] or 0))
-    ]
-    for name, rows in (("rejected", rejected), ("paper_counts", count_rows)):
-        parquet.write_part(pa.Table.from_pylist(rows, TABLES[name]), folder / name, "0")
-    inventory = pa.Table.from_pylist(entries, schema(paper_id=TEXT, digest=TEXT))
-    parquet.write_file(inventory, folder / "inventory.parquet")
-    return {
-        "parts": parts,
-        "counted_parts": list(dict.fromkeys(entry["part"] for entry in counted)),
-        "counts": count_rows,
-        "papers": len(entries),
-        "duplicates": len(entries) - len(counted),
-        "rejected": dict(Counter(row["reason"] for row in rejected).most_common()),
-    }
+    return run.stage("papers", [reading.key, unmatched], build)
 
 
-def identify(row: Entry, file: InputFile, line: int | None, catalogued: Entry) -> Entry:
-    year, year_source = settle_year(
-        file, is_record=line is not None, own=row["year"], catalogued=catalogued.get("year")
-    )
-    details = {key: value for key, value in catalogued.items() if value and line is None}
-    paper_id = row["id"] or with_line(file.name, line)
-    return row | details | {"paper_id": paper_id, "year": year, "year_source": year_source}
+def amendments(cluster: Cluster, shards: list[ReadShard]) -> dict[int, dict[int, Row]]:
+    """By shard and row, the new `paper_id` and the `duplicate_of` of the papers that need one."""
+    from termatlas.stages import identity
+
+    frame = cluster.frame(numbered_papers, shards, identity.PAPERS).persist()
+    try:
+        renamed, originals = identity.new_ids(frame), identity.originals(frame)
+    finally:
+        frame.unpersist()
+    amended: dict[int, dict[int, Row]] = defaultdict(dict)
+    for number in renamed.keys() | originals.keys():
+        shard, row = divmod(number, ROWS_PER_SHARD)
+        original = originals.get(number)
+        amended[shard][row] = {
+            "paper_id": renamed.get(number),
+            "duplicate_of": original and renamed.get(*original),
+        }
+    return amended
 
 
-def make_ids_unique(entries: list[Entry]) -> None:
-    """The second paper with the id "a" becomes "a#2"."""
-    taken = {entry["paper_id"] for entry in entries}
-    uses: Counter[str] = Counter()
-    for entry in entries:
-        name = entry["paper_id"]
-        uses[name] += 1
-        if uses[name] > 1:
-            while f"{name}#{uses[name]}" in taken:
-                uses[name] += 1
-            entry["paper_id"] = f"{name}#{uses[name]}"
+def numbered_papers(shard: ReadShard) -> pa.Table:
+    inputs = parquet.read_file(shard.inputs_file)
+    number = pc.add(inputs["row"].cast(pa.int64()), int(shard.name) * ROWS_PER_SHARD)
+    return inputs.append_column("number", number).filter(inputs["reason"].is_null())
 
 
-def mark_duplicates(entries: list[Entry]) -> None:
-    """Of duplicates the earliest, then the longest, counts."""
-    from termatlas.sources.duplicates import duplicate_groups
-
-    for entry in entries:
-        entry["duplicate_of"] = None
-    for group in duplicate_groups([entry["signature"] for entry in entries]):
-        kept, *others = sorted(
-            (entries[index] for index in group),
-            key=lambda e: (e["year"] is None, e["year"], -e["length"], e["paper_id"]),
-        )
-        for entry in others:
-            entry["duplicate_of"] = kept["paper_id"]
-
-
-def write_papers(folder: UPath, read_folder: UPath, part: str) -> None:
-    entries = parquet.read_file(folder / "entries" / f"part-{part}.parquet")
-    stored = parquet.read_file(reuse.part_file(read_folder, part), ["paper"])["paper"]
-    rows = []
-    for entry, data in zip(
-        entries.to_pylist(), stored.take(entries["row"]).to_pylist(), strict=True
-    ):
+def write_shard(folder: UPath, shard: ReadShard, amended: dict[int, Row]) -> Listed:
+    stored = parquet.read_file(shard.rows_file, ["paper"])["paper"].to_pylist()
+    rows: list[Row] = []
+    rejected = []
+    for row, data in zip(parquet.read_file(shard.inputs_file).to_pylist(), stored, strict=True):
+        if row["reason"]:
+            rejected.append(row)
+            continue
         paper = msgspec.json.decode(data, type=Paper)
-        known = {key: value for key, value in entry.items() if value is not None}
-        rows.append(vars(paper) | {"body": paper.body or None} | known)
-    table = pa.Table.from_pylist(rows, TABLES["papers"])
-    parquet.write_part(table, folder / "papers", part, by=["year"])
-    roster = entries.filter(entries["duplicate_of"].is_null()).select(ROSTER.names)
-    parquet.write_part(roster, folder / "roster", part)
+        own = vars(paper) | {"body": paper.body or None}
+        rows.append(own | stated(row) | stated(amended.get(row["row"], {})))
+    counted = [row for row in rows if "duplicate_of" not in row]
+
+    def write(name: str, rows: list[Row], columns: pa.Schema, *by: str) -> None:
+        if rows:
+            parquet.write_part(pa.Table.from_pylist(rows, columns), folder / name, shard.name, by)
+
+    write("papers", rows, TABLES["papers"], "year")
+    write("rejected", rejected, TABLES["rejected"])
+    write("roster", counted, ROSTER)
+    return Listed(
+        pa.Table.from_pylist(rows, INVENTORY),
+        Counter((row["language"], row["year"]) for row in counted),
+        Counter(row["reason"] for row in rejected),
+    )
+
+
+def stated(row: Row) -> Row:
+    return {name: value for name, value in row.items() if value is not None}

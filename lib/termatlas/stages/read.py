@@ -1,156 +1,134 @@
-"""Stage `read`: each file or record becomes a Paper or a rejection."""
+"""Stage `read`: each file or record becomes a Paper or a rejection, with its name and year."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import pyarrow as pa
 from upath import UPath
 
-from termatlas.paper import Paper
 from termatlas.reading.ocr import ocr_available
 from termatlas.sources import load
+from termatlas.sources.duplicates import signature
 from termatlas.sources.kinds import is_records
 from termatlas.sources.listing import InputFile
-from termatlas.stages import reuse
-from termatlas.stages.stage import Output, Run, Summary, code_version, digest
+from termatlas.sources.years import settle_year
+from termatlas.stages.reuse import Pool
+from termatlas.stages.shards import Documents, Records, document_shards, record_shards
+from termatlas.stages.stage import Run, Summary
+from termatlas.stages.versions import digest, stage_version
 from termatlas.store import parquet
-from termatlas.store.schemas import INT, LONG, TEXT, schema
+from termatlas.store.schemas import INT, LONG, TEXT, TEXTS, schema
 
-ROWS = schema(
-    key=TEXT,
-    paper=pa.binary(),  # as JSON
-    digest=TEXT,
-    language=TEXT,
-    year=INT,
-    length=LONG,
-    signature=pa.binary(),
-    id=TEXT,
-    url=TEXT,
-    reason=TEXT,
-    detail=TEXT,
-)
-# Where each row came from: the file's position in the listing, and a record's line.
-ORIGINS = schema(file=INT, line=LONG)
+BYTES = pa.binary()
+DIGEST_CHARACTERS = 24
+OUTLINE = {"digest": TEXT, "language": TEXT, "year": INT, "length": LONG, "signature": BYTES}
+OUTLINE |= {"paper_id": TEXT, "url": TEXT, "reason": TEXT, "detail": TEXT}
+# What the input's content alone decides. `paper` is JSON.
+ROWS = schema(key=TEXT, paper=BYTES, **OUTLINE)
+# The same rows, with what the input's place and the catalogue add.
+INPUTS = schema(row=INT, source=TEXT, year_source=TEXT, title=TEXT, authors=TEXTS, **OUTLINE)
 
-# A shard is a second or two of work, whatever it holds.
-SHARD_FILES, SHARD_FILE_BYTES = 32, 4_000_000
-SHARD_RECORDS, SHARD_RECORD_BYTES = 1000, 2_000_000
-
-Item = TypeVar("Item")
 Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Batch:
+class ReadShard:
     name: str
-    keys: list[str | None]
-    files: list[tuple[int, InputFile]]  # empty for a batch of unpacked records
+    rows_file: UPath  # ROWS
+    inputs_file: UPath  # INPUTS
 
 
-def read(run: Run, files: Sequence[InputFile]) -> Output:
-    version = digest([code_version("reading", "sources", "paper.py", "paths.py"), ocr_available()])
-
-    def build(folder: UPath) -> Summary:
-        records = [(n, file) for n, file in enumerate(files) if is_records(file.name)]
-        documents = [(n, file) for n, file in enumerate(files) if not is_records(file.name)]
-        groups = batched(documents, lambda item: item[1].size, SHARD_FILES, SHARD_FILE_BYTES)
-        batches = [
-            Batch(f"{number:06}", [file_key(file, version) for _, file in group], group)
-            for number, group in enumerate(groups)
-        ]
-        for unpacked in run.cluster.map(partial(unpack, folder, version), records):
-            batches += unpacked
-        keys = {batch.name: batch.keys for batch in batches}
-        earlier = reuse.earlier_files(run.previous, "read", keys)
-        jobs = [(batch, earlier[batch.name]) for batch in batches]
-        computed = run.cluster.map(lambda job: read_batch(folder, *job), jobs)
-        reuse.write_index(folder, keys)
-        if records:
-            folder.fs.rm((folder / "records").path, recursive=True)
-        return {"parts": list(keys), "computed": sum(computed)}
-
-    listed = [(file.source, file.name, file.size, file.fingerprint) for file in files]
-    return run.stage("read", [version, listed], build)
+@dataclass(frozen=True)
+class Reading:
+    key: str  # changes with any input, and when another try at one has gone otherwise
+    shards: list[ReadShard]
 
 
-def batched(
-    items: Iterable[Item], size: Callable[[Item], int], most_items: int, most_bytes: int
-) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    filled = 0
-    for item in items:
-        batch.append(item)
-        filled += size(item)
-        if len(batch) >= most_items or filled >= most_bytes:
-            yield batch
-            batch, filled = [], 0
-    if batch:
-        yield batch
+@dataclass(frozen=True)
+class Order:
+    shard: Documents | Records
 
+    @property
+    def part(self) -> str:
+        return self.shard.part
 
-def file_key(file: InputFile, version: str) -> str | None:
-    suffix = file.name.rpartition(".")[2].lower()
-    return file.fingerprint and digest([version, file.fingerprint, suffix])
+    def keys(self) -> list[str]:
+        return self.shard.keys()
 
-
-def unpack(folder: UPath, version: str, numbered: tuple[int, InputFile]) -> list[Batch]:
-    """Splits a file of records, so that many tasks can read them."""
-    number, file = numbered
-    batches = []
-    groups = batched(load.records(file), lambda r: len(r[1]), SHARD_RECORDS, SHARD_RECORD_BYTES)
-    for index, group in enumerate(groups):
-        name = f"r{number:05}-{index:06}"
-        lines, records = zip(*group, strict=True)
-        parquet.write_part(pa.table({"record": records}), folder / "records", name)
-        origins = pa.table({"file": [number] * len(lines), "line": lines}, schema=ORIGINS)
-        parquet.write_part(origins, folder / "origins", name)
-        keys: list[str | None] = [sha1(version.encode() + record) for record in records]
-        batches.append(Batch(name, keys, []))
-    return batches
-
-
-def read_batch(folder: UPath, batch: Batch, earlier: list[UPath]) -> int:
-    def compute(positions: list[int]) -> pa.Table:
-        if batch.files:
-            loaded = [load.load_document(batch.files[position][1]) for position in positions]
-        else:
-            unpacked = parquet.read_file(folder / "records" / f"part-{batch.name}.parquet")
-            loaded = list(map(load.load_record, unpacked["record"].take(positions).to_pylist()))
+    def compute(self, positions: list[int]) -> pa.Table:
+        keys = self.keys()
         rows = [
-            row_of(outcome) | {"key": None if load.may_pass(outcome) else batch.keys[position]}
-            for position, outcome in zip(positions, loaded, strict=True)
+            row_of(outcome) | {"key": None if load.may_pass(outcome) else keys[position]}
+            for position, outcome in zip(positions, self.shard.outcomes(positions), strict=True)
         ]
         return pa.Table.from_pylist(rows, ROWS)
 
-    if batch.files:
-        origins = pa.Table.from_pylist([{"file": number} for number, _ in batch.files], ORIGINS)
-        parquet.write_part(origins, folder / "origins", batch.name)
-    return reuse.fill_part(reuse.part_file(folder, batch.name), batch.keys, earlier, compute)
+
+def read(run: Run, files: list[InputFile], catalogued: dict[int, Row]) -> Reading:
+    """`catalogued` is by a file's position."""
+    pool = Pool.of(run.out, [stage_version("read"), ocr_available()])
+    known = {files[position]: details for position, details in catalogued.items()}
+
+    def located(folder: UPath, parts: list[str]) -> list[ReadShard]:
+        return [
+            ReadShard(f"{number:06}", pool.file(part), folder / "inputs" / f"{number:06}.parquet")
+            for number, part in enumerate(parts)
+        ]
+
+    def build(folder: UPath) -> Summary:
+        scratch = folder / "records"
+        shards: list[Documents | Records] = [
+            *document_shards(file for file in files if not is_records(file.name)),
+            *record_shards(run.cluster, [file for file in files if is_records(file.name)], scratch),
+        ]
+        summary = pool.fill(run.cluster, [Order(shard) for shard in shards])
+        jobs = [
+            (shard, place, {file: known[file] for file in shard.files if file in known})
+            for shard, place in zip(shards, located(folder, summary["parts"]), strict=True)
+        ]
+        run.cluster.map(lambda job: write_inputs(*job), jobs)
+        if scratch.exists():
+            scratch.fs.rm(scratch.path, recursive=True)
+        return summary
+
+    listed = [(file.source, file.name, file.size, file.fingerprint) for file in files]
+    depends_on = [pool.folder.name, listed, sorted(catalogued.items())]
+    output = run.stage("read", depends_on, build, still_holds=pool.holds)
+    parts = output.summary["parts"]
+    return Reading(digest([output.key, parts]), located(output.folder, parts))
 
 
 def row_of(outcome: load.Loaded | load.Rejected) -> Row:
     if isinstance(outcome, load.Rejected):
         return {"reason": outcome.error.reason, "detail": outcome.error.detail}
-    return paper_row(outcome.paper) | {name: outcome.fields.get(name) for name in ("id", "url")}
-
-
-def paper_row(paper: Paper) -> Row:
-    from termatlas.sources.duplicates import signature
-
+    paper = outcome.paper
     encoded = msgspec.json.encode(paper)
     return {
         "paper": encoded,
-        "digest": sha1(encoded),
+        "digest": hashlib.sha1(encoded).hexdigest()[:DIGEST_CHARACTERS],
         "language": paper.language,
         "year": paper.year,
         "length": len(paper.text) + len(paper.tokens or ()),
         "signature": signature(paper),
+        "paper_id": outcome.fields.get("id"),
+        "url": outcome.fields.get("url"),
     }
 
 
-def sha1(data: bytes) -> str:
-    return hashlib.sha1(data).hexdigest()[:24]
+def write_inputs(
+    shard: Documents | Records, place: ReadShard, catalogued: dict[InputFile, Row]
+) -> None:
+    rows = parquet.read_file(place.rows_file, list(OUTLINE)).to_pylist()
+    for number, (row, (file, line)) in enumerate(zip(rows, shard.origins(), strict=True)):
+        details = catalogued.get(file, {})
+        year, year_source = settle_year(
+            file, is_record=line is not None, own=row["year"], catalogued=details.get("year")
+        )
+        if line is None:
+            row |= {name: value for name, value in details.items() if value}
+        row |= {"row": number, "year": year, "year_source": year_source}
+        row["source"] = load.with_line(file.source, line)
+        row["paper_id"] = row["paper_id"] or load.with_line(file.name, line)
+    parquet.write_file(pa.Table.from_pylist(rows, INPUTS), place.inputs_file)

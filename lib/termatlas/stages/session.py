@@ -1,24 +1,25 @@
 """The Spark session: the caller's, spark-submit's, or a quiet local one of our own."""
 
+import math
 import os
 import re
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
-from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 from termatlas.errors import RunError, UserError
 from termatlas.java import ensure_java
 from termatlas.settings import Settings
+from termatlas.stages import internals
 from termatlas.stages.cluster import is_submitted
+from termatlas.stages.interrupts import Interrupts
 from termatlas.stages.sparknlp_jar import jar_settings
 
 EVERYWHERE = {
@@ -27,6 +28,7 @@ EVERYWHERE = {
     "spark.ui.showConsoleProgress": "false",
     # Tasks fetch their own input, so waiting for a particular executor gains nothing.
     "spark.locality.wait": "0",
+    f"spark.executorEnv.{internals.OUR_WORKERS}": "1",
 }
 ON_ONE_MACHINE = {
     "spark.driver.host": "127.0.0.1",
@@ -34,6 +36,14 @@ ON_ONE_MACHINE = {
     "spark.ui.enabled": "false",
     "spark.log.level": "OFF",
 }
+FOR_QUERIES = {
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    # We size the shuffles ourselves, so planning each query again only costs time.
+    "spark.sql.adaptive.enabled": "false",
+    # With this on, queries get other Python workers than plain tasks, and each loads the lexicons.
+    "spark.sql.execution.pyspark.udf.simplifiedTraceback.enabled": "false",
+}
+INPUT_BYTES_PER_PARTITION = 50_000_000
 BUSY_JVM = "-XX:+UseParallelGC -Xmn400m"  # unbounded, the young generation takes over a gigabyte
 LIGHT_JVM = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1"
 LARGE_INPUT_BYTES = 100_000_000  # far below what makes `auto` choose MLlib
@@ -44,52 +54,57 @@ ERROR_LINE = re.compile(r"^(?:: )?([\w.]*(?:Error|Exception)): (.*)$", re.MULTIL
 @contextmanager
 def spark_session(settings: Settings, input_bytes: int) -> Iterator[SparkSession]:
     """Stops the session unless it is the caller's, and turns its failures into one line."""
-    callers = SparkSession.getActiveSession()
     log = None
     try:
-        if callers is None and SparkContext._gateway is None:
-            log = connect_to_jvm(settings, input_bytes)
-        session = callers or new_session()
-        try:
-            yield session
-        finally:
-            if callers is None:
-                session.stop()
+        with ExitStack() as ours:
+            session = SparkSession.getActiveSession()
+            if session is None:
+                interrupts = ours.enter_context(Interrupts())
+                if is_submitted():
+                    internals.join_submitted_jvm()
+                elif internals.jvm() is None:
+                    log = new_log()
+                    start_jvm(settings, input_bytes, log)
+                ours.enter_context(new_context())
+                interrupts.listen()
+                session = ours.enter_context(SparkSession.builder.getOrCreate())
+            yield for_queries(session, input_bytes)
     except (Py4JError, PySparkException) as error:
         raise explained(error, log) from error
+    except RunError:  # it names the log
+        raise
     except BaseException:
         discard(log)
         raise
     discard(log)
 
 
-def connect_to_jvm(settings: Settings, input_bytes: int) -> Path | None:
-    """Joins spark-submit's JVM, or starts one and gives the file that takes its log."""
-    if is_submitted():
-        SparkContext._ensure_initialized()
-        return None
+def new_log() -> Path:
+    with tempfile.NamedTemporaryFile(prefix="termatlas-", suffix=".log", delete=False) as file:
+        return Path(file.name)
+
+
+def start_jvm(settings: Settings, input_bytes: int, log: Path) -> None:
     conf = SparkConf(loadDefaults=False).setAll(list(jar_settings(settings.morphology).items()))
     conf.set("spark.driver.memory", "4g")
     conf.set("spark.driver.extraJavaOptions", jvm_options(settings, input_bytes))
     os.environ.update(JAVA_HOME=str(ensure_java()), PYSPARK_PYTHON=sys.executable)
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    with tempfile.NamedTemporaryFile(prefix="termatlas-", suffix=".log", delete=False) as log:
-        try:
-            gateway = launch_gateway(conf, {"stdout": log, "stderr": log})
-        except (PySparkException, RuntimeError) as error:
-            said = Path(log.name).read_text(errors="replace")
-            if missing := re.search(r"unresolved dependency: ([^#]+)#([^;]+);([^:]+):", said):
-                raise UserError(
-                    f"Cannot download {':'.join(missing.groups())} from Maven Central. "
-                    "Stage the jar and name it in morphology.jar."
-                ) from None
-            raise RunError(f"Spark did not start. Its log is {log.name}.") from error
-    SparkContext._ensure_initialized(gateway=gateway)
-    return Path(log.name)
+    try:
+        with log.open("ab") as file:
+            internals.start_jvm(conf, file)
+    except (PySparkException, RuntimeError) as error:
+        said = log.read_text(errors="replace")
+        if missing := re.search(r"unresolved dependency: ([^#]+)#([^;]+);([^:]+):", said):
+            raise UserError(
+                f"Cannot download {':'.join(missing.groups())} from Maven Central. "
+                "Stage the jar and name it in morphology.jar."
+            ) from None
+        raise RunError(f"Spark did not start. Its log is {log}.") from error
 
 
 def jvm_options(settings: Settings, input_bytes: int) -> str:
-    """Where the JVM only schedules, its optimising compiler takes more CPU than it saves."""
+    """Where the JVM has little to do, its optimising compiler takes more CPU than it saves."""
     computes = (
         settings.morphology.engine == "sparknlp"
         or settings.topics.engine == "mllib"
@@ -99,23 +114,24 @@ def jvm_options(settings: Settings, input_bytes: int) -> str:
     return BUSY_JVM if computes else LIGHT_JVM
 
 
-def new_session() -> SparkSession:
+def new_context() -> SparkContext:
     conf = SparkConf()
     is_local = (conf.get("spark.master") or "local").startswith("local")
     for key, value in (EVERYWHERE | (ON_ONE_MACHINE if is_local else {})).items():
         conf.setIfMissing(key, value)
     if is_local:
         os.environ["PYSPARK_PYTHON"] = sys.executable
-        silence_greeting()
-    return SparkSession.builder.config(conf=conf).getOrCreate()
+        internals.silence_greeting()
+    return SparkContext.getOrCreate(conf)
 
 
-def silence_greeting() -> None:
-    """A context logs its first lines before it reads spark.log.level."""
-    jvm: Any = SparkContext._jvm
-    utilities = getattr(getattr(jvm.org.apache.spark.util, "Utils$"), "MODULE$")
-    utilities.initializeForcefully(False, True)
-    utilities.setLogLevel(jvm.org.apache.logging.log4j.Level.ERROR)
+def for_queries(session: SparkSession, input_bytes: int) -> SparkSession:
+    """A twin with SQL settings of its own, so that a caller's stay as they are."""
+    twin, cores = session.newSession(), session.sparkContext.defaultParallelism
+    partitions = cores * max(1, math.ceil(input_bytes / INPUT_BYTES_PER_PARTITION / cores))
+    for key, value in (FOR_QUERIES | {"spark.sql.shuffle.partitions": str(partitions)}).items():
+        twin.conf.set(key, value)
+    return twin
 
 
 def explained(error: Exception, log: Path | None) -> Exception:

@@ -31,7 +31,8 @@ from termatlas.similar.translations import KeywordLists, keyword_lists, mine_tra
 from termatlas.similar.uses import Uses, count_uses, paper_terms
 from termatlas.stages.corpus import Corpus, Shard
 from termatlas.stages.similar_methods import Method, choose_method
-from termatlas.stages.stage import Output, Run, Summary, file_version
+from termatlas.stages.stage import Output, Run, Summary
+from termatlas.stages.versions import file_version
 from termatlas.store import parquet
 from termatlas.store.schemas import NEIGHBOURS, TABLES
 

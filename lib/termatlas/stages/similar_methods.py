@@ -1,10 +1,8 @@
 """What each `similar.method` adds to the stage. A method travels to the tasks."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 from upath import UPath
 
 from termatlas.paper import LANGUAGES
@@ -16,13 +14,12 @@ from termatlas.similar.encoder import load_encoder
 from termatlas.similar.profiles import Lexicon
 from termatlas.similar.uses import Uses
 from termatlas.similar.vector_files import WordVectors, read_vectors
-from termatlas.stages import reuse
 from termatlas.stages.corpus import Corpus, Shard
-from termatlas.stages.encode import encode, encoded_rows, stored_vectors
-from termatlas.stages.stage import Output, Run, Summary, file_version
+from termatlas.stages.encode import encode
+from termatlas.stages.stage import Output, Run, Summary
+from termatlas.stages.versions import file_version
 from termatlas.stages.word2vec import vector_file, word2vec
 
-ENCODED_WORDS = "encoded-words.parquet"
 BRIDGED_WORDS = "words.npz"
 
 
@@ -48,27 +45,18 @@ class Method:
 @dataclass(frozen=True, kw_only=True)
 class EncoderMethod(Method):
     model: str
-    encoded: Output
-    earlier_words: UPath | None
+    encoded: dict[str, Shard]
 
     def translations(self, folder: UPath, census: Census) -> list[Entry]:
         russian, english = meaning.telling_words(census)
         if not (russian and english):
             return []
-        words = russian + english
-        keys = [f"{self.encoded.summary['version']}-{word}" for word in words]
-
-        def compute(positions: Sequence[int]) -> pa.Table:
-            vectors = load_encoder(self.model).encode([words[at] for at in positions])
-            return encoded_rows([keys[at] for at in positions], vectors)
-
-        earlier = [self.earlier_words] if self.earlier_words and self.earlier_words.exists() else []
-        reuse.fill_part(folder / ENCODED_WORDS, keys, earlier, compute)
-        return meaning.word_translations(russian, english, stored_vectors(folder / ENCODED_WORDS))
+        vectors = load_encoder(self.model).encode(russian + english)
+        return meaning.word_translations(russian, english, vectors)
 
     def vectors(self, work: UPath, shards: list[Shard], uses: Uses, lexicon: Lexicon) -> np.ndarray:
-        files = [reuse.part_file(self.encoded.folder, shard.name) for shard in shards]
-        return np.vstack(list(map(stored_vectors, files)))
+        stored = (self.encoded[shard.name].analysis(["vector"])["vector"] for shard in shards)
+        return np.vstack([np.stack(column.to_numpy()) for column in stored])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,18 +86,9 @@ def choose_method(run: Run, corpus: Corpus, counted: Output) -> Method:
     settings = run.settings.similar
     if settings.method == "encoder":
         encoded = encode(run, corpus)
-        had_stage = run.previous and "similar" in run.previous.manifest["stages"]
-        earlier = (
-            run.previous.stage_folder("similar") / ENCODED_WORDS
-            if run.previous and had_stage
-            else None
-        )
+        shards = {shard.name: shard for shard in encoded.shards}
         return EncoderMethod(
-            encoded.key,
-            meaning.ENCODER_WEIGHT,
-            model=settings.encoder,
-            encoded=encoded,
-            earlier_words=earlier,
+            encoded.key, meaning.ENCODER_WEIGHT, model=settings.encoder, encoded=shards
         )
     if settings.method == "vectors":
         names = dict(zip(LANGUAGES, (settings.vectors_ru, settings.vectors_en), strict=True))

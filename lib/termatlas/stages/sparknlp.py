@@ -1,9 +1,7 @@
 """Stage `sparknlp`: the topics' sentences, tokens and lemmas by Spark NLP."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,20 +13,23 @@ from upath import UPath
 from termatlas.errors import UserError
 from termatlas.letters import lowered
 from termatlas.paper import LANGUAGES
-from termatlas.stages import reuse
+from termatlas.paths import fingerprint, locate
+from termatlas.stages.cluster import collect, write_groups
 from termatlas.stages.corpus import Corpus, Shard
-from termatlas.stages.evidence import count_words
+from termatlas.stages.lemmas import form_counts
 from termatlas.stages.sparknlp_jar import coordinate
 from termatlas.stages.stage import Run, Summary
+from termatlas.stages.versions import file_version
 from termatlas.store import parquet
+from termatlas.store.schemas import TEXT, schema
 from termatlas.terms.words import WORD_SCHEMA, ready_columns, without_asides, word_columns
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql import DataFrame
 
 # A paper's text is in its language's column, so one pass gives each its own lemmatizer.
-TEXTS = pa.schema({"shard": pa.int32()} | dict.fromkeys(LANGUAGES, pa.string()))
-TEXTS_DDL = ", ".join(["shard int", *(f"{language} string" for language in LANGUAGES)])
+TEXTS = schema(shard=TEXT, **dict.fromkeys(LANGUAGES, TEXT))
+DICTIONARY = schema(language=TEXT, form=TEXT, lemma=TEXT)
 
 SENTENCE_END = r"\n|(?<=[\p{L}\p{N}]{2}[.!?]) (?=\p{Lu})"
 PUNCTUATION = r"[^\p{L}\p{N}\s-]"
@@ -41,36 +42,55 @@ def sparknlp(run: Run, corpus: Corpus) -> Corpus:
     models = {"ru": settings.model_ru, "en": settings.model_en}
 
     def build(folder: UPath) -> Summary:
-        require_jar(run.cluster.session)
-        if not all(models[language] for language in corpus.counts):
-            count_words(run, corpus, folder)
-        numbered = list(enumerate(corpus.shards))
-        frame = run.cluster.frame(texts_of, numbered, TEXTS_DDL, len(numbered))
+        require_jar()
+        frame = run.cluster.frame(texts_of, corpus.shards, TEXTS)
+        unnamed = [language for language in corpus.counts if not models[language]]
+        dictionary = commonest_lemmas(form_counts(run.cluster, corpus)) if unnamed else None
         for language in corpus.counts:
-            frame = annotate(frame, language, models[language], folder)
-        write = partial(write_words, folder, run.cluster.session.sparkContext.broadcast(numbered))
-        frame.drop(*LANGUAGES).mapInArrow(write, "shard int").collect()
+            if name := models[language]:
+                lemmatizer = named_lemmatizer(name, language)
+            else:
+                lemmatizer = own_lemmatizer(frame, language, dictionary)
+            frame = annotate(frame, language, lemmatizer)
+        by_name = {shard.name: shard for shard in corpus.shards}
+        shards = run.cluster.session.sparkContext.broadcast(by_name)
+        write_groups(
+            frame.drop(*LANGUAGES),
+            "shard",
+            lambda rows: write_words(folder, shards.value[rows["shard"][0].as_py()], rows),
+        )
         return {}
 
-    output = run.stage("sparknlp", [corpus.key, models, coordinate()], build)
+    versions = {language: model_version(run, name, language) for language, name in models.items()}
+    output = run.stage("sparknlp", [corpus.key, versions, file_version(settings.jar)], build)
     shards = [
-        replace(shard, analysis_file=reuse.part_file(output.folder, shard.name))
+        replace(shard, analysis_file=parquet.part_file(output.folder, shard.name))
         for shard in corpus.shards
     ]
     return Corpus(output.key, shards, corpus.counts)
 
 
-def require_jar(session: "SparkSession") -> None:
-    from py4j.java_gateway import JavaClass
+def model_version(run: Run, name: str | None, language: str) -> object:
+    """A saved model's content, or the id that a pretrained one got when it was trained."""
+    if not name:
+        return None
+    if "/" in name:
+        files = sorted(locate(name).rglob("*"), key=str)
+        return [fingerprint(file) for file in files if file.is_file()]
+    _ = run.cluster.session
+    require_jar()
+    return named_lemmatizer(name, language).uid
 
-    jvm: Any = session.sparkContext._jvm
-    if not isinstance(jvm.com.johnsnowlabs.nlp.DocumentAssembler, JavaClass):
+
+def require_jar() -> None:
+    from termatlas.stages.internals import has_class
+
+    if not has_class("com.johnsnowlabs.nlp.DocumentAssembler"):
         raise UserError(f"Spark NLP's jar is missing. Start Spark with --packages {coordinate()}")
 
 
-def texts_of(numbered: tuple[int, Shard]) -> pa.Table:
-    number, shard = numbered
-    empty = {"shard": number} | dict.fromkeys(LANGUAGES, "")
+def texts_of(shard: Shard) -> pa.Table:
+    empty = {"shard": shard.name} | dict.fromkeys(LANGUAGES, "")
     rows = [
         empty | ({} if paper.tokens else {paper.language: without_asides(paper)})
         for paper in shard.papers()
@@ -78,7 +98,7 @@ def texts_of(numbered: tuple[int, Shard]) -> pa.Table:
     return pa.Table.from_pylist(rows, TEXTS)
 
 
-def annotate(frame: "DataFrame", language: str, model: str | None, folder: UPath) -> "DataFrame":
+def annotate(frame: "DataFrame", language: str, lemmas: Any) -> "DataFrame":
     """Adds the language's tokens, their lemmas, and where tokens and sentences begin."""
     from pyspark.sql import functions as F
     from sparknlp.annotator import RegexTokenizer, SentenceDetector
@@ -87,7 +107,6 @@ def annotate(frame: "DataFrame", language: str, model: str | None, folder: UPath
     # The default rules are for English abbreviations, and take ten times as long.
     sentences = SentenceDetector().setCustomBounds([SENTENCE_END]).setUseCustomBoundsOnly(True)
     tokens = RegexTokenizer().setPattern(TOKEN_GAP)
-    lemmas = named_lemmatizer(model, language) if model else own_lemmatizer(frame, language, folder)
     steps = [
         DocumentAssembler().setInputCol(language).setOutputCol("document"),
         sentences.setInputCols("document").setOutputCol("sentence"),
@@ -122,42 +141,37 @@ def named_lemmatizer(name: str, language: str) -> Any:
         ) from None
 
 
-def own_lemmatizer(frame: "DataFrame", language: str, folder: UPath) -> Any:
-    """Maps each form in the corpus to the lemma that it most often has there."""
+def own_lemmatizer(frame: "DataFrame", language: str, dictionary: pa.Table) -> Any:
     from sparknlp.annotator import DocumentAssembler, Lemmatizer, RegexTokenizer
 
+    rows = dictionary.to_pylist()
+    lines = (f"{row['lemma']}\t{row['form']}\n" for row in rows if row["language"] == language)
     no_text = DocumentAssembler().setInputCol(language).setOutputCol("document")
     no_tokens = RegexTokenizer().setInputCols("document").setOutputCol("token")
     with tempfile.TemporaryDirectory() as scratch:
-        dictionary = Path(scratch, "lemmas.txt")
-        with dictionary.open("w", encoding="utf-8") as file:
-            file.writelines(dictionary_lines(folder, language))
-        trainer = Lemmatizer().setDictionary(dictionary.as_uri(), "\t", " ").setInputCols("token")
+        file = Path(scratch, "lemmas.txt")
+        file.write_text("".join([".\t.\n", *lines]), "utf-8")  # Spark NLP refuses an empty one
+        trainer = Lemmatizer().setDictionary(file.as_uri(), "\t", " ").setInputCols("token")
         return trainer.fit(no_tokens.transform(no_text.transform(frame)))
 
 
-def dictionary_lines(folder: UPath, language: str) -> Iterator[str]:
-    yield ".\t.\n"  # Spark NLP refuses an empty dictionary
-    for part in parquet.iter_parts(folder / "forms", ["form", "lemma", "count"], language=language):
-        for form, lemma, _ in zip(*part.sort_by("count").to_pydict().values(), strict=True):
-            if form.lower() != lemma:
-                yield f"{lemma}\t{form}\n"
+def commonest_lemmas(forms: "DataFrame") -> pa.Table:
+    """The forms whose commonest lemma in the whole corpus is not the form itself."""
+    from pyspark.sql import functions as F
+
+    commonest = F.max(F.struct("count", "lemma"))["lemma"].alias("lemma")
+    lemmas = forms.groupBy("language", "form").agg(commonest)
+    return collect(lemmas.where(F.lower("form") != F.col("lemma")), DICTIONARY)
 
 
-def write_words(
-    folder: UPath, numbered: Any, batches: Iterable[pa.RecordBatch]
-) -> Iterator[pa.RecordBatch]:
-    """Each partition is one shard, with its papers in order."""
-    annotated = pa.Table.from_batches(batches)
-    _, shard = numbered.value[annotated["shard"][0].as_py()]
+def write_words(folder: UPath, shard: Shard, annotated: pa.Table) -> None:
     places = shard.roster()["row"].to_pylist()
     rows: list[dict[str, Any]] = [{}] * (max(places) + 1)
     for index, (place, paper) in enumerate(zip(places, shard.papers(), strict=True)):
         names = ("words", "lemmas", "word_starts", "sentence_starts")
         found = (annotated[f"{paper.language}_{name}"][index].values for name in names)
         rows[place] = ready_columns(paper.tokens) if paper.tokens else words(paper.language, *found)
-    parquet.write_file(pa.Table.from_pylist(rows, WORD_SCHEMA), reuse.part_file(folder, shard.name))
-    yield from ()
+    parquet.write_part(pa.Table.from_pylist(rows, WORD_SCHEMA), folder, shard.name)
 
 
 def words(

@@ -12,6 +12,7 @@ from termatlas.paths import write_bytes
 from termatlas.similar.stems import words_of
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.store import parquet
+from termatlas.store.schemas import TEXTS, schema
 
 DIMENSIONS, WINDOW, MIN_USES = 100, 5, 3
 # A small corpus is read many times, until the model has seen about this many words.
@@ -45,7 +46,7 @@ def train(run: Run, counted: Output, language: str, file: UPath) -> int:
         vectorSize=DIMENSIONS, windowSize=WINDOW, minCount=MIN_USES, maxIter=passes,
         numPartitions=1, seed=run.settings.seed, inputCol="words", outputCol="vector",
     )  # fmt: skip
-    model = learner.fit(run.cluster.frame(sentences, parts, "words array<string>", 1))
+    model = learner.fit(run.cluster.frame(sentences, parts, schema(words=TEXTS)).coalesce(1))
     rows = model.getVectors().coalesce(1).rdd
     return int(rows.mapPartitions(lambda found: [write_vectors(file, found, counts())]).sum())
 

@@ -25,10 +25,14 @@ def read_file(path: UPath, columns: Sequence[str] | None = None) -> pa.Table:
         return pq.ParquetFile(source, pre_buffer=remote).read(columns, use_threads=False)
 
 
+def part_file(folder: UPath, part: str) -> UPath:
+    return folder / f"part-{part}.parquet"
+
+
 def write_part(table: pa.Table, folder: UPath, part: str, by: Sequence[str] = ()) -> None:
     """Adds rows to the table in `folder`. Writing the same `part` again replaces them."""
     if not by:
-        write_file(table, folder / f"part-{part}.parquet")
+        write_file(table, part_file(folder, part))
         return
     key, *rest = by
     rows: dict[Any, list[int]] = {}

@@ -9,7 +9,7 @@ from termatlas.errors import UserError
 from termatlas.paths import RESULT_MARK, write_bytes
 from termatlas.store.result import DONE, MANIFEST, Result, find_result
 
-STAGE_FOLDER = re.compile(r"[a-z]+-[0-9a-f]{16}")
+STAGE_FOLDER = re.compile(r"[a-z0-9]+-[0-9a-f]{16}")
 LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found", ""}
 
 
@@ -32,15 +32,32 @@ def claim(out: UPath) -> None:
 
 def publish(result: Result, report_page: bytes | None) -> None:
     """Each switch is one atomic write, and the old files stay until both are made."""
+    stages = result.manifest["stages"].values()
+    in_use = {stage["folder"] for stage in stages}
+    result.manifest["replaced"] = replaced_folders(find_result(result.out), in_use)
     if report_page:
         write_bytes(result.out / "report" / "index.html", report_page)
     manifest = json.dumps(result.manifest, ensure_ascii=False, indent=2)
     write_bytes(result.out / MANIFEST, manifest.encode())
-    in_use = {stage["folder"] for stage in result.manifest["stages"].values()}
+
+    pools = {s["pool"]: s["parts"] for stage in stages if "pool" in (s := stage["summary"])}
+    kept = in_use | pools.keys() | set(result.manifest["replaced"])
     for parent in ("data", "report"):
         for name in names_in(result.out / parent):
-            if STAGE_FOLDER.fullmatch(name) and f"{parent}/{name}" not in in_use:
+            if STAGE_FOLDER.fullmatch(name) and f"{parent}/{name}" not in kept:
                 remove_stage(result.out / parent / name)
+    for pool, parts in pools.items():
+        for name in set(names_in(result.out / pool)) - {f"{part}.parquet" for part in parts}:
+            (result.out / pool / name).unlink(missing_ok=True)
+
+
+def replaced_folders(old: Result | None, in_use: set[str]) -> list[str]:
+    """They stay until the tables change again, for whoever is still reading them."""
+    if old is None:
+        return []
+    folders = {stage["folder"] for stage in old.manifest["stages"].values()} - in_use
+    with_tables = sorted(folder for folder in folders if folder.startswith("data/"))
+    return with_tables or old.manifest.get("replaced", [])
 
 
 def remove_stage(folder: UPath) -> None:

@@ -1,6 +1,7 @@
 """A finished result, as readers see it. Needs no JVM."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,11 +14,12 @@ from termatlas.errors import UserError
 from termatlas.paths import Location, locate
 from termatlas.settings import Settings, nearest
 from termatlas.store import parquet
-from termatlas.store.schemas import TABLES
+from termatlas.store.schemas import STAGE_TABLES, TABLES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 DONE = "done.json"  # in the folder of each finished stage
+STAGE_OF_TABLE = {table: stage for stage, tables in STAGE_TABLES.items() for table in tables}
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,15 @@ class Result:
         return msgspec.convert(self.manifest["settings"], Settings)
 
     def stage_folder(self, stage: str) -> UPath:
-        return self.out / self.manifest["stages"][stage]["folder"]
+        """Missing files would read as missing rows, so the folder is checked."""
+        record = self.manifest["stages"][stage]
+        folder = self.out / record["folder"]
+        if not is_whole(folder, record["files"]):
+            raise UserError(
+                f"Files of {folder} are missing. If the result has been refreshed more than once "
+                f"since it was opened, open it again. If not, run termatlas into {self.out} again."
+            )
+        return folder
 
     def stage_summary(self, stage: str) -> dict[str, Any]:
         summary: dict[str, Any] = self.manifest["stages"][stage]["summary"]
@@ -42,7 +52,7 @@ class Result:
             raise UserError(
                 f"{self.out} has no table {name}. The nearest is {nearest(name, tables)}."
             )
-        return self.out / tables[name]
+        return self.stage_folder(STAGE_OF_TABLE[name]) / name
 
     def table(
         self, name: str, columns: Sequence[str] | None = None, **partition: object
@@ -52,6 +62,16 @@ class Result:
     def parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """A table too large to hold, a file at a time."""
         return parquet.iter_parts(self.table_folder(name), columns or TABLES[name].names)
+
+
+def file_counts(folder: UPath) -> Counter[str]:
+    """How many files each of a stage's tables, or other entries, has."""
+    names = (name[len(folder.path) :].strip("/").split("/") for name in folder.fs.find(folder.path))
+    return Counter(name[0] for name in names if not name[-1].startswith("."))
+
+
+def is_whole(folder: UPath, written: dict[str, int]) -> bool:
+    return file_counts(folder) >= Counter(written | {DONE: 1})
 
 
 def find_result(out: UPath) -> Result | None:
@@ -71,7 +91,17 @@ def find_result(out: UPath) -> Result | None:
             f"{out} has format version {version}, and this termatlas reads up to "
             f"{FORMAT_VERSION}. Upgrade termatlas."
         )
+    if version == 1:
+        count_format_1_files(manifest["stages"])
     return Result(out, manifest)
+
+
+def count_format_1_files(stages: dict[str, Any]) -> None:
+    """Format 1 did not count its files, but a table that has rows must have one at least."""
+    for name, record in stages.items():
+        summary = record["summary"]
+        is_empty = (name == "topics" and not summary["counts"]) or summary.get("papers") == 0
+        record["files"] = {} if is_empty else dict.fromkeys(STAGE_TABLES.get(name, ()), 1)
 
 
 def open_result(out: Location) -> Result:

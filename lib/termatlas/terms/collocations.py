@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from termatlas.terms.stop_lists import built_in
-from termatlas.terms.stream import Stream, mix
+from termatlas.terms.stream import Stream
 from termatlas.terms.words import MAX_PHRASE_WORDS
 
 MIN_USES = 3
@@ -35,27 +35,30 @@ def phrase_counts(stream: Stream, lemma_counts: Mapping[str, int]) -> pa.Table:
         words = starts[:, None] + np.arange(length)
         words = words[~general[words[:, [0, -1]]].any(axis=1) & ~scholarly[words].all(axis=1)]
         hashes = stream.hashes(words[:, 0], length)
-        distinct, first, phrase, uses = np.unique(hashes, True, True, True)
-        _, once_a_paper = np.unique(mix([phrase, stream.paper[words[:, 0]] << 32]), True)
+        distinct, first, phrase, uses = np.unique(
+            hashes, return_index=True, return_inverse=True, return_counts=True
+        )
+        _, once_a_paper = np.unique(stream.paper[words[:, 0]] << 32 | phrase, return_index=True)
         columns = {
             "hash": distinct,
             "length": np.full(len(distinct), length, np.int8),
             "log_counts": log_count[words[first]].sum(axis=1).astype(np.float32),
-            "uses": uses.astype(np.int32),
-            "papers": np.bincount(phrase[once_a_paper], minlength=len(distinct)).astype(np.int32),
+            "uses": uses,
+            "papers": np.bincount(phrase[once_a_paper], minlength=len(distinct)),
         }
         tables.append(pa.table(columns))
     return pa.concat_tables(tables)
 
 
-def collocations(counts: pa.Table, corpus_words: int) -> np.ndarray:
-    """The hashes of the phrases whose words meet far more often than by chance (Bouma's NPMI)."""
-    hashes, first, phrase = np.unique(counts["hash"].to_numpy(), True, True)
-    uses, papers = (np.bincount(phrase, counts[name].to_numpy()) for name in ("uses", "papers"))
-    length = counts["length"].to_numpy()[first].astype(float)
+def least_uses(corpus_words: int) -> int:
+    return MIN_USES + corpus_words // WORDS_PER_REQUIRED_USE
+
+
+def are_collocations(totals: pa.Table, corpus_words: int) -> np.ndarray:
+    """Which recurring phrases have words that meet far more often than by chance (Bouma's NPMI)."""
+    length = totals["length"].to_numpy().astype(float)
     log_words = np.log(corpus_words + 1)
-    log_share = np.log(uses) - log_words
-    by_chance = counts["log_counts"].to_numpy()[first] - length * log_words
-    npmi = (log_share - by_chance) / (-log_share * (length - 1))
-    often = uses >= MIN_USES + corpus_words // WORDS_PER_REQUIRED_USE
-    return hashes[often & (papers >= MIN_PAPERS) & (npmi >= MIN_NPMI)]
+    log_share = np.log(totals["uses"].to_numpy()) - log_words
+    by_chance = totals["log_counts"].to_numpy() - length * log_words
+    npmi: np.ndarray = (log_share - by_chance) / (-log_share * (length - 1))
+    return npmi >= MIN_NPMI

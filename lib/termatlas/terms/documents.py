@@ -78,7 +78,7 @@ def spell(names: pa.Array, words: np.ndarray, starts: np.ndarray, lengths: np.nd
     """Each span's names joined by spaces. Only distinct spans are spelled out."""
     offsets = np.arange(MAX_PHRASE_WORDS)[:, None]
     grid = np.where(offsets < lengths, words[np.minimum(starts + offsets, len(words) - 1)], -1)
-    _, first, span = np.unique(mix(grid), True, True)
+    _, first, span = np.unique(mix(grid), return_index=True, return_inverse=True)
     columns = [names.take(pa.array(row, mask=row < 0)) for row in grid[:, first]]
     spelled = pc.binary_join_element_wise(*columns, " ", null_handling="skip")
     return spelled.dictionary_encode().take(span)
@@ -90,38 +90,36 @@ def by_paper(uses: pa.Table, papers: int) -> pa.Array:
     return pa.ListArray.from_arrays(offsets, uses["term"].cast(pa.string()).combine_chunks())
 
 
-def without_repeats(terms: pa.ChunkedArray) -> pa.Array:
-    """Each paper's distinct terms."""
-    term = pc.list_flatten(terms).combine_chunks().dictionary_encode()
-    pairs = np.unique(pc.list_parent_indices(terms).to_numpy() << 32 | term.indices.to_numpy())
-    uses = pa.table({"paper": pairs >> 32, "term": term.dictionary.take(pairs & 0xFFFFFFFF)})
-    return by_paper(uses, len(terms))
-
-
-def term_counts(uses: pa.Table) -> pa.Table:
-    """term, written (its commonest form), votes (for that form), count and papers."""
+def spellings(uses: pa.Table) -> pa.Table:
+    """The count of each term in each spelling. A paper counts under the first one that it uses."""
     term, written = (uses[name].combine_chunks() for name in ("term", "written"))
-    term_id, written_id = (c.indices.to_numpy().astype(np.int64) for c in (term, written))
-    pairs, votes = np.unique(term_id << 32 | written_id, return_counts=True)
-    order = np.lexsort((-votes, pairs >> 32))
-    present, best = np.unique(pairs[order] >> 32, return_index=True)
-    once_a_paper = np.unique(term_id << 32 | uses["paper"].to_numpy())
+    term_id = term.indices.to_numpy().astype(np.int64)
+    _, first, spelling, counts = np.unique(
+        term_id << 32 | written.indices.to_numpy(),
+        return_index=True,
+        return_inverse=True,
+        return_counts=True,
+    )
+    _, first_in_paper = np.unique(term_id << 32 | uses["paper"].to_numpy(), return_index=True)
     return pa.table(
         {
-            "term": term.dictionary.take(present),
-            "written": written.dictionary.take(pairs[order[best]] & 0xFFFFFFFF),
-            "votes": votes[order[best]],
-            "count": np.bincount(term_id)[present],
-            "papers": np.bincount(once_a_paper >> 32)[present],
+            "term": term.take(first).dictionary_decode(),
+            "written": written.take(first).dictionary_decode(),
+            "count": counts,
+            "papers": np.bincount(spelling[first_in_paper], minlength=len(counts)),
         }
     )
 
 
-def merge_term_counts(counts: pa.Table) -> pa.Table:
-    """One row of term, written, papers and count for each term in tables of `term_counts`."""
-    sums = [(name, "sum") for name in ("votes", "count", "papers")]
-    forms = counts.group_by(["term", "written"], use_threads=False).aggregate(sums)
-    forms = forms.sort_by([("votes_sum", "descending"), ("written", "descending")])
-    totals = [("written", "first"), ("papers_sum", "sum"), ("count_sum", "sum")]
-    terms = forms.group_by("term", use_threads=False).aggregate(totals)
-    return terms.rename_columns(["term", "written", "papers", "count"])
+def renumbered(
+    terms: pa.ChunkedArray, counts: pa.ChunkedArray, numbers: np.ndarray
+) -> tuple[pa.Array, pa.Array]:
+    """Sparse vectors with each term under its new number, in rising order."""
+    paper = pc.list_parent_indices(terms).to_numpy()
+    new = numbers[pc.list_flatten(terms).to_numpy()]
+    order = np.argsort(paper << 32 | new)
+    offsets = np.searchsorted(paper, np.arange(len(terms) + 1)).astype(np.int32)
+    return (
+        pa.ListArray.from_arrays(offsets, new[order]),
+        pa.ListArray.from_arrays(offsets, pc.list_flatten(counts).to_numpy()[order]),
+    )

@@ -1,0 +1,60 @@
+"""Stage `collocations`: the phrases that the whole corpus uses as one term."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from upath import UPath
+
+from termatlas.stages.cluster import collect
+from termatlas.stages.corpus import Corpus, Shard, by_language, with_language
+from termatlas.stages.lemmas import read_lemmas, streams
+from termatlas.stages.stage import Output, Run, Summary
+from termatlas.store import parquet
+from termatlas.store.schemas import LONG, TEXT, schema
+from termatlas.terms.collocations import MIN_PAPERS, are_collocations, least_uses, phrase_counts
+
+PHRASES = schema(
+    language=TEXT, hash=LONG, length=pa.int8(), log_counts=pa.float32(), uses=LONG, papers=LONG
+)
+FILE = "collocations.parquet"
+
+
+def collocations(run: Run, corpus: Corpus, lemmas: Output) -> Output:
+    words = lemmas.summary["words"]
+
+    def build(folder: UPath) -> Summary:
+        from pyspark.sql import functions as F
+
+        counts = run.cluster.frame(partial(phrases_of, lemmas.folder), corpus.shards, PHRASES)
+        totals = counts.groupBy("language", "hash").agg(
+            *(F.sum(name).alias(name) for name in ("uses", "papers")),
+            *(F.max(name).alias(name) for name in ("length", "log_counts")),
+        )
+        least = F.create_map(*(F.lit(x) for name in words for x in (name, least_uses(words[name]))))
+        is_recurring = (F.col("papers") >= MIN_PAPERS) & (F.col("uses") >= least[F.col("language")])
+        recurring = collect(totals.where(is_recurring), PHRASES)
+        kept = [
+            rows.filter(are_collocations(rows, words[name]))
+            for name, rows in by_language(recurring)
+        ]
+        table = pa.concat_tables([PHRASES.empty_table(), *kept]).select(["language", "hash"])
+        parquet.write_file(table.sort_by("hash"), folder / FILE)
+        return {"collocations": len(table)}
+
+    return run.stage("collocations", [lemmas.key], build)
+
+
+def phrases_of(lemmas_folder: UPath, shard: Shard) -> pa.Table:
+    return pa.concat_tables(
+        with_language(phrase_counts(stream, read_lemmas(lemmas_folder, language).counts), language)
+        for language, _, stream in streams(shard, lemmas_folder)
+    )
+
+
+@lru_cache(maxsize=2)
+def read_collocations(folder: UPath, language: str) -> np.ndarray:
+    """Their hashes, in order."""
+    table = parquet.read_file(folder / FILE)
+    return table["hash"].filter(pc.equal(table["language"], language)).to_numpy()

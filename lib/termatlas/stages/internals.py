@@ -1,0 +1,78 @@
+"""All that we use of Spark beyond its public API. It holds for Spark 3.5 and 4.1."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from typing import IO, Any, TypeVar
+from zipimport import zipimporter
+
+import pyarrow as pa
+from py4j.java_gateway import JavaClass
+from pyspark import SparkConf, SparkContext
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructType
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+OUR_WORKERS = "TERMATLAS_OWNS_WORKERS"  # set for the workers of a session that we started
+
+
+def spark_schema(schema: pa.Schema) -> StructType:
+    return from_arrow_schema(schema)
+
+
+def jvm() -> Any:
+    """The JVM's classes, or None before it has started."""
+    return SparkContext._jvm
+
+
+def has_class(name: str) -> bool:
+    return isinstance(getattr(jvm(), name), JavaClass)
+
+
+def join_submitted_jvm() -> None:
+    SparkContext._ensure_initialized()
+
+
+def start_jvm(conf: SparkConf, log: IO[bytes]) -> None:
+    """Left to itself, PySpark has the JVM write to the user's terminal."""
+    SparkContext._ensure_initialized(gateway=launch_gateway(conf, {"stdout": log, "stderr": log}))
+
+
+def forget_jvm() -> None:
+    """After the JVM was killed, lets this process start another."""
+    SparkContext._gateway = SparkContext._jvm = SparkContext._active_spark_context = None
+    SparkSession._instantiatedSession = SparkSession._activeSession = None
+
+
+def silence_greeting() -> None:
+    """A context logs its first lines before it reads spark.log.level."""
+    utilities = getattr(getattr(jvm().org.apache.spark.util, "Utils$"), "MODULE$")
+    utilities.initializeForcefully(False, True)  # not a shell; silently
+    utilities.setLogLevel(jvm().org.apache.logging.log4j.Level.ERROR)
+
+
+def tidily(work: Callable[[Item], Outcome]) -> Callable[[Item], Outcome]:
+    def task(item: Item) -> Outcome:
+        outcome = work(item)
+        tidy_worker()
+        return outcome
+
+    return task
+
+
+def tidy_worker() -> None:
+    """Spares a worker of ours a quarter of a second of housekeeping before its next task."""
+    if OUR_WORKERS not in os.environ:
+        return
+    # Spark has every zip importer read its archive's index again, and its own are huge.
+    for path, importer in list(sys.path_importer_cache.items()):
+        if isinstance(importer, zipimporter):
+            del sys.path_importer_cache[path]
+    # It also collects garbage, which need not visit the lexicons each time.
+    gc.collect()
+    gc.freeze()

@@ -1,0 +1,97 @@
+"""Stage `lemmas`: each lemma's count, and the lemmas that the corpus shows to be another's."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import pyarrow as pa
+from upath import UPath
+
+from termatlas.stages.cluster import Cluster, collect, per_group
+from termatlas.stages.corpus import Corpus, Shard, by_language, with_language
+from termatlas.stages.stage import Output, Run, Summary
+from termatlas.store import parquet
+from termatlas.store.schemas import LONG, TEXT, schema
+from termatlas.terms.collocations import word_counts
+from termatlas.terms.stream import Stream, to_stream
+from termatlas.terms.words import WORD_SCHEMA
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+FORMS = schema(language=TEXT, form=TEXT, lemma=TEXT, count=LONG)
+LEMMAS = schema(language=TEXT, lemma=TEXT, same_as=TEXT, count=LONG)
+FILE = "lemmas.parquet"
+
+SHARED_LETTERS = 2  # the variants of a lemma start alike, so they meet in one group
+SEEN_ONCE = ""  # every worker holds the table, so these lemmas are counted under one name
+
+
+class Lemmas(NamedTuple):
+    renamed: dict[str, str]
+    counts: Counter[str]
+
+
+def lemmas(run: Run, corpus: Corpus) -> Output:
+    def build(folder: UPath) -> Summary:
+        from pyspark.sql import functions as F
+
+        start = F.concat("language", F.substring("lemma", 1, SHARED_LETTERS))
+        forms = form_counts(run.cluster, corpus).withColumn("start", start)
+        table = collect(per_group(forms, "start", settle, LEMMAS), LEMMAS)
+        parquet.write_file(table, folder / FILE)
+        return {
+            "words": {name: sum(rows["count"].to_pylist()) for name, rows in by_language(table)}
+        }
+
+    return run.stage("lemmas", [corpus.key], build)
+
+
+def form_counts(cluster: Cluster, corpus: Corpus) -> "DataFrame":
+    """How often each form stands for each lemma in the whole corpus."""
+    from pyspark.sql import functions as F
+
+    counts = cluster.frame(forms_of, corpus.shards, FORMS)
+    return counts.groupBy("language", "form", "lemma").agg(F.sum("count").alias("count"))
+
+
+def forms_of(shard: Shard) -> pa.Table:
+    return pa.concat_tables(
+        with_language(word_counts(to_stream(papers, {})), language)
+        for language, papers in by_language(shard.analysis(WORD_SCHEMA.names))
+    )
+
+
+def settle(forms: pa.Table) -> pa.Table:
+    from termatlas.morphology import shared_lemmas
+
+    language = forms["language"][0].as_py()
+    uses = sorted(zip(*forms.select(["form", "lemma", "count"]).to_pydict().values(), strict=True))
+    same_as = shared_lemmas(uses, language)
+    counts: Counter[str] = Counter()
+    for _, lemma, count in uses:
+        counts[lemma] += count
+    for lemma in [lemma for lemma, count in counts.items() if count == 1 and lemma not in same_as]:
+        counts[SEEN_ONCE] += counts.pop(lemma)
+    columns = [[language] * len(counts), [*counts], [*map(same_as.get, counts)], [*counts.values()]]
+    return pa.table(columns, schema=LEMMAS)
+
+
+@lru_cache(maxsize=2)
+def read_lemmas(folder: UPath, language: str) -> Lemmas:
+    found = Lemmas({}, Counter())
+    for spoken, lemma, same_as, count in zip(
+        *parquet.read_file(folder / FILE).to_pydict().values(), strict=True
+    ):
+        if spoken == language:
+            found.counts[same_as or lemma] += count
+            if same_as:
+                found.renamed[lemma] = same_as
+    return found
+
+
+def streams(shard: Shard, folder: UPath) -> Iterator[tuple[str, pa.Table, Stream]]:
+    """Each language's papers and their words, with the lemmas that this stage settled on."""
+    for language, papers in by_language(shard.analysis(WORD_SCHEMA.names)):
+        yield language, papers, to_stream(papers, read_lemmas(folder, language).renamed)

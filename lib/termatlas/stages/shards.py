@@ -1,0 +1,140 @@
+"""Cuts the inputs into shards, each a second or two of work.
+
+An input's own name or content decides whether a shard may end with it. So a new paper changes its
+own shard and seldom another, and shards do not depend on the cores or on earlier runs.
+"""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
+
+import pyarrow as pa
+from upath import UPath
+
+from termatlas.sources import load
+from termatlas.sources.kinds import suffix_of
+from termatlas.sources.listing import InputFile
+from termatlas.sources.load import Loaded, Rejected
+from termatlas.sources.pieces import Piece
+from termatlas.stages.cluster import Cluster
+from termatlas.stages.versions import digest
+from termatlas.store import parquet
+from termatlas.store.schemas import LONG, TEXT, schema
+
+Item = TypeVar("Item")
+
+
+class Size(NamedTuple):
+    """A usual shard is full at either."""
+
+    items: int
+    bytes: int
+
+
+OF_FILES, OF_RECORDS = Size(32, 4_000_000), Size(1000, 2_000_000)
+LEAST_FILL, MOST_FILL = 0.5, 1.5
+RECORDS = schema(line=LONG, key=TEXT, record=pa.binary())
+
+
+@dataclass(frozen=True)
+class Documents:
+    files: list[InputFile]
+
+    @property
+    def part(self) -> str:
+        return digest(self.keys())
+
+    def keys(self) -> list[str]:
+        """Moving or renaming a file changes nothing in how it is read, but for its suffix."""
+        return [
+            digest([file.fingerprint or file.name, suffix_of(file.name), file.size])
+            for file in self.files
+        ]
+
+    def origins(self) -> list[tuple[InputFile, int | None]]:
+        return [(file, None) for file in self.files]
+
+    def outcomes(self, positions: list[int]) -> Iterator[Loaded | Rejected]:
+        return (load.load_document(self.files[position]) for position in positions)
+
+
+@dataclass(frozen=True)
+class Records:
+    part: str
+    file: InputFile
+    unpacked: UPath  # rows of RECORDS
+    lines_before: int  # in the file's earlier pieces
+
+    @property
+    def files(self) -> list[InputFile]:
+        return [self.file]
+
+    def keys(self) -> list[str]:
+        return self.column("key").to_pylist()
+
+    def origins(self) -> list[tuple[InputFile, int | None]]:
+        lines = self.column("line").to_pylist()
+        return [(self.file, line and self.lines_before + line) for line in lines]
+
+    def outcomes(self, positions: list[int]) -> Iterator[Loaded | Rejected]:
+        return map(load.load_record, self.column("record").take(positions).to_pylist())
+
+    def column(self, name: str) -> pa.ChunkedArray:
+        return parquet.read_file(self.unpacked, [name])[name]
+
+
+def document_shards(files: Iterable[InputFile]) -> list[Documents]:
+    return list(map(Documents, cut(files, lambda file: (file.name, file.size), OF_FILES)))
+
+
+def record_shards(cluster: Cluster, files: Iterable[InputFile], scratch: UPath) -> list[Records]:
+    pieces = [(file, piece) for file in files for piece in load.pieces(file)]
+    size = OF_RECORDS
+    jobs = [(*piece, scratch / str(number)) for number, piece in enumerate(pieces)]
+    unpacked = cluster.map(lambda job: unpack(*job, size), jobs)
+    shards = []
+    for file, outcomes in groupby(
+        zip((f for f, _ in pieces), unpacked, strict=True), itemgetter(0)
+    ):
+        lines_before = 0
+        for _, (parts, lines) in outcomes:
+            shards += [Records(part, file, path, lines_before) for part, path in parts]
+            lines_before += lines
+    return shards
+
+
+def unpack(
+    file: InputFile, piece: Piece, folder: UPath, size: Size
+) -> tuple[list[tuple[str, UPath]], int]:
+    """The part and the file of each of the piece's shards, and the piece's count of lines."""
+    records = ((line, digest(data), data) for line, data in load.records(file, piece))
+    shards = []
+    for number, rows in enumerate(cut(records, lambda row: (row[1], len(row[2])), size)):
+        table, path = (
+            pa.table([*zip(*rows, strict=True)], schema=RECORDS),
+            folder / f"{number}.parquet",
+        )
+        parquet.write_file(table, path)
+        shards.append((digest(table["key"].to_pylist()), path))
+    return shards, load.lines(file, piece)
+
+
+def cut(
+    items: Iterable[Item], name_and_bytes: Callable[[Item], tuple[str, int]], usual: Size
+) -> Iterator[list[Item]]:
+    shard: list[Item] = []
+    filled = 0.0
+    for item in items:
+        name, size = name_and_bytes(item)
+        weight = max(1 / usual.items, size / usual.bytes)
+        shard.append(item)
+        filled += weight
+        may_end = zlib.crc32(name.encode()) / 2**32 < weight / (1 - LEAST_FILL)
+        if filled >= (LEAST_FILL if may_end else MOST_FILL):
+            yield shard
+            shard, filled = [], 0.0
+    if shard:
+        yield shard

@@ -1,0 +1,46 @@
+from collections import Counter
+
+import pytest
+
+from termatlas.stages.lemmas import FORMS
+from termatlas.stages.sparknlp import commonest_lemmas
+from termatlas.store import parquet
+from termatlas.terms.schemas import DOCUMENTS, VOCABULARY
+
+pytestmark = pytest.mark.spark35
+
+
+@pytest.mark.parametrize("language", ["ru", "en"])
+def test_vectors_and_vocabulary_agree_with_plain_counting(example_result, language):
+    folder = example_result.stage_folder("count")
+    documents = parquet.read_table(folder / "documents", DOCUMENTS, language=language).to_pylist()
+    vocabulary = parquet.read_table(folder / "vocabulary", VOCABULARY, language=language)
+    uses = Counter(term for row in documents for term in row["terms"])
+    users = Counter(term for row in documents for term in set(row["terms"]))
+    terms = sorted(term for term in users if 2 <= users[term] <= 0.75 * len(documents))
+    assert len(terms) > 100
+    assert vocabulary.select(["term", "papers", "count"]).to_pylist() == [
+        {"term": term, "papers": users[term], "count": uses[term]} for term in terms
+    ]
+    for row in documents:
+        own = Counter(row["terms"])
+        vector = list(zip(row["term_numbers"], row["term_counts"], strict=True))
+        assert vector == [(number, own[term]) for number, term in enumerate(terms) if term in own]
+
+
+def test_spark_nlps_dictionary_has_each_forms_commonest_lemma(cluster):
+    forms = [
+        ("en", "learning", "learning", 900),
+        ("en", "learning", "learn", 1),
+        ("en", "Trees", "tree", 2),
+        ("en", "Trees", "trees", 1),
+        ("ru", "данные", "данные", 50),
+        ("ru", "данные", "данный", 7),
+        ("ru", "стали", "стать", 9),
+        ("ru", "стали", "сталь", 3),
+    ]
+    dictionary = commonest_lemmas(cluster.session.createDataFrame(forms, FORMS.names))
+    assert {row["form"]: row["lemma"] for row in dictionary.to_pylist()} == {
+        "Trees": "tree",
+        "стали": "стать",
+    }
