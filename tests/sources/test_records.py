@@ -37,7 +37,10 @@ def test_wrapped_text_becomes_sections_without_keywords_and_references():
     assert paper.author_keywords == ["spelling", "noisy channel"]
 
 
-@pytest.mark.parametrize("label", [" Keywords: ", "\nKey words. ", "\nKEYWORDS\n"])
+@pytest.mark.parametrize(
+    "label",
+    [" Keywords: ", "\nKey words. ", "\nKEYWORDS\n", " KEYWORDS: ", " keywords: ", " Index Terms—"],
+)
 def test_given_keywords_go_before_printed_ones(label):
     paper = record_paper({"abstract": f"{PROSE}{label}Spelling; names", "keywords": "queries"})
     assert (paper.abstract, paper.author_keywords) == (PROSE, ["queries"])

@@ -22,21 +22,34 @@ ENTRY_SIGN = re.compile(
     r"//|\b[Pp]p?\. ?\d|\b[СC]\. ?\d|\d [сp]\.|Proceedings|\bVol\b|URL|\b[МM]\.[:,]"
 )
 ANY_YEAR = re.compile(rf"\b{YEAR}\b")
+# A reference list has a year or a link at least once in this many characters.
+MAX_UNDATED = 500
+DATE_OR_LINK = re.compile(r"\b(?:1[89]|20)\d\d|http|[\"'’]\d\d\b")
+APPENDIX = re.compile(r"appendix|приложение", re.IGNORECASE)
 
 
-def split_references(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
-    """The paper proper, and its reference lists with whatever trails them."""
-    starts = [i for i, block in enumerate(blocks) if i and is_references_heading(block)]
+def split_references(
+    blocks: list[Block], *, entries_only: bool = False
+) -> tuple[list[Block], list[Block]]:
+    """The paper proper, and its reference lists with whatever trails them.
+
+    Bare text needs `entries_only`: there, what trails a list may be the page's other column.
+    """
+    first = 0 if entries_only else 1  # a document's first line is its title
+    starts = [i for i in range(first, len(blocks)) if is_references_heading(blocks[i])]
     starts = starts or unheaded_list(blocks)
     if not starts:
         return blocks, []
     kept, cut = blocks[: starts[0]], []
     for start, end in zip(starts, [*starts[1:], len(blocks)], strict=True):
-        must_go_on = start < len(blocks) // 4 or (len(starts) > MAX_LISTS and end < len(blocks))
-        resume = sequel_start(blocks, start, end, must_go_on)
+        if entries_only:
+            resume = end_of_entries(blocks, start, end)
+        else:
+            is_volume = len(starts) > MAX_LISTS and end < len(blocks)
+            resume = sequel_start(blocks, start, end, is_volume or start < len(blocks) // 4)
         cut += blocks[start:resume]
         kept += blocks[resume:end]
-    return kept, cut
+    return kept or blocks, cut
 
 
 def is_references_heading(block: Block) -> bool:
@@ -67,6 +80,21 @@ def unheaded_list(blocks: list[Block]) -> list[int]:
 
 def is_entry(text: str) -> bool:
     return bool(ENTRY_SIGN.search(text) or ENTRY_START.match(text)) and bool(ANY_YEAR.search(text))
+
+
+def end_of_entries(blocks: list[Block], start: int, end: int) -> int:
+    """Just past the last entry, or `start` if none follows it."""
+    resume, undated = start, 0
+    for index in range(start + 1, end):
+        text = blocks[index].text
+        opening, *dated = DATE_OR_LINK.split(text)
+        undated += len(opening)
+        is_sparse = undated > MAX_UNDATED or len(text) > MAX_UNDATED * (len(dated) + 1)
+        if is_sparse or APPENDIX.match(text):
+            break
+        if dated:
+            resume, undated = index + 1, 0
+    return resume
 
 
 def sequel_start(blocks: list[Block], start: int, end: int, must_go_on: bool) -> int:

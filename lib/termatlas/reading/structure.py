@@ -10,8 +10,8 @@ from termatlas.paper import LANGUAGES, Paper
 from termatlas.reading import labels
 from termatlas.reading.block import Block
 from termatlas.reading.front.cover import first_page
+from termatlas.reading.front.keywords import split_off_keywords
 from termatlas.reading.front.matter import read_front_matter
-from termatlas.reading.front.summaries import split_off_keywords
 from termatlas.reading.front.title import with_words_mended
 from termatlas.reading.front.year import find_year
 from termatlas.reading.language import detect_language, script_language

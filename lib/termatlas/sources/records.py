@@ -7,7 +7,7 @@ from upath import UPath
 
 from termatlas.errors import RejectedError
 from termatlas.paper import LANGUAGES, Paper
-from termatlas.reading.front.summaries import list_language
+from termatlas.reading.front.keywords import list_language
 from termatlas.reading.fulltext import read_fulltext
 from termatlas.reading.language import detect_language
 from termatlas.reading.repair import repair_text

@@ -5,22 +5,12 @@ from dataclasses import dataclass, field
 
 from termatlas.reading import labels
 from termatlas.reading.block import Block
+from termatlas.reading.front.keywords import keyword_lists, list_language
 from termatlas.reading.language import NEIGHBOURS_LETTERS, script_language
 from termatlas.reading.prose import is_affiliation, is_prose
 
 MAX_ABSTRACT_CHARACTERS = 3500
 MAX_ABSTRACT_BLOCKS = 8
-MAX_KEYWORD_WORDS = 10
-MAX_LIST_CHARACTERS = 700
-INNER_KEYWORDS = re.compile(rf"(?<=[.)]\s)(?=[КKI])(?i:{labels.KEYWORD_NAMES})\s*[:.—–]")
-LIST_END = re.compile(
-    r"(?<=[^\W\d_]{3}|..[)»”\"])\.(?:\s|$)"
-    r"|\s(?=Для цитирования|For citation|DOI\b|doi:|УДК|JEL\b|©)"
-)
-STRONG_SEPARATOR = re.compile(r"[;·•∙⋅|]")
-COMMA = re.compile(r",(?![^(]*\))")
-DASH_OR_STOP = re.compile(r"\s[—–-]\s|\.\s")
-QUOTED = re.compile(r"[“\"«]([^“”\"«»]*)[”\"»]")
 
 
 @dataclass
@@ -38,41 +28,19 @@ class Summaries:
             self.abstracts.setdefault(script_language(text), text)
 
 
-def split_off_keywords(block: Block) -> list[Block]:
-    """A list that runs on after the abstract, or that text runs on after, gets its own block."""
-    text = block.text
-    cuts = [0]
-    if ("лова" in text or "ords" in text or "erms" in text) and (
-        inner := INNER_KEYWORDS.search(text)
-    ):
-        cuts.append(inner.start())
-    if label := labels.KEYWORDS.match(text, cuts[-1]):
-        end = LIST_END.search(text, label.end())
-        if end and re.search("[,;]", text[label.end() : end.start()]):
-            cuts.append(end.end())
-        elif len(text) - label.end() > MAX_LIST_CHARACTERS:
-            cuts.append(end.end() if end else label.end())
-    if len(cuts) == 1:
-        return [block]
-    pieces = (text[a:b].strip() for a, b in zip(cuts, [*cuts[1:], len(text)], strict=True))
-    return [Block(p, block.size, page=block.page, aside=block.aside) for p in pieces if p]
-
-
 def find_summaries(blocks: list[Block], start: int) -> Summaries:
     found = Summaries()
-    lists = []
+    lists = list(keyword_lists(blocks, start))
+    for indexes, keywords in lists:
+        found.used.update(indexes)
+        if keywords and is_ours(" ".join(keywords)):
+            found.keywords.setdefault(list_language(keywords), keywords)
     for index in range(start, len(blocks)):
-        block = blocks[index]
-        if index in found.used:
-            continue
-        if label := labels.KEYWORDS.match(block.text):
-            if label[0].rstrip()[-1] == ":" or block.text[0].isupper():
-                add_keywords(found, blocks, index, label.end())
-                lists.append(index)
-        elif (label := labels.ABSTRACT.match(block.text)) and is_label(label, block):
+        label = None if index in found.used else labels.ABSTRACT.match(blocks[index].text)
+        if label and is_label(label, blocks[index]):
             found.add_abstract(blocks, range(index, abstract_end(blocks, index)), label.end())
-    for index in lists:
-        add_abstract_above(found, blocks, start, index)
+    for indexes, _ in lists:
+        add_abstract_above(found, blocks, start, indexes[0])
     return found
 
 
@@ -81,42 +49,6 @@ def is_label(label: re.Match[str], block: Block) -> bool:
     if not block.text[0].isupper() or (block.heading and label.end() < len(block.text) < 100):
         return False
     return not (label[0].lower().startswith("summary") and block.page > 1)
-
-
-def add_keywords(found: Summaries, blocks: list[Block], index: int, skip: int) -> None:
-    text = blocks[index].text[skip:]
-    found.used.add(index)
-    for following in range(index + 1, min(index + 6, len(blocks))):
-        block = blocks[following]
-        if block.aside and block.size != blocks[index].size and len(text) > 2:
-            continue
-        is_open = text.endswith((",", ";")) or (block.text[0].islower() and text[-1:] != ".")
-        if not (len(text) < 3 or is_open) or len(block.text) > MAX_LIST_CHARACTERS:
-            break
-        text = f"{text} {block.text}" if len(text) > 2 else block.text
-        found.used.add(following)
-    if is_ours(text) and (keywords := split_keywords(text)):
-        found.keywords.setdefault(list_language(keywords), keywords)
-
-
-def split_keywords(text: str) -> list[str]:
-    text = " ".join(text.split())
-    strong = len(STRONG_SEPARATOR.findall(text))
-    if strong and strong >= text.count(","):
-        pieces = STRONG_SEPARATOR.split(text)
-    elif "," in text:
-        pieces = COMMA.split(text.replace(";", ","))
-    else:
-        pieces = DASH_OR_STOP.split(text)
-    phrases = (piece.strip(" .,:*") for piece in pieces)
-    phrases = (quoted[1] if (quoted := QUOTED.fullmatch(p)) else p for p in phrases)
-    return list(dict.fromkeys(p for p in phrases if 0 < len(p.split()) <= MAX_KEYWORD_WORDS))
-
-
-def list_language(keywords: list[str]) -> str:
-    """A Russian list may be mostly the names of programs; an English one has no Cyrillic."""
-    russian = sum(script_language(keyword) == "ru" for keyword in keywords)
-    return "ru" if 4 * russian >= len(keywords) else "en"
 
 
 def abstract_end(blocks: list[Block], start: int) -> int:
