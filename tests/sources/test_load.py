@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import termatlas
-from termatlas.sources import load, pieces, tables
+from termatlas.sources import load, pieces, streams
 from termatlas.sources.catalogue import catalogue_entries
 from termatlas.sources.listing import list_inputs
 from termatlas.sources.years import settle_year
@@ -98,7 +98,7 @@ def test_deep_nesting_costs_at_most_one_row(tmp_path, depth):
     ids=["json", "indented json", "csv", "quoted csv"],
 )
 def test_a_huge_line_is_skipped_and_never_held(tmp_path, monkeypatch, name, head, opening, row):
-    monkeypatch.setattr(tables, "MAX_ROW_CHARACTERS", 100_000)
+    monkeypatch.setattr(streams, "MAX_ROW_CHARACTERS", 100_000)
     size = 30 << 20
     (tmp_path / name).write_bytes(gzip.compress(head + opening + b"a" * size + b"\n" + row))
     tracemalloc.start()

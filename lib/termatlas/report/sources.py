@@ -7,8 +7,7 @@ from urllib.parse import quote
 from upath import UPath
 
 from termatlas.paths import is_local
-
-DOCUMENT_SUFFIXES = (".pdf", ".html", ".htm", ".docx", ".txt")
+from termatlas.sources.kinds import is_document
 
 WEB_ADDRESS = re.compile(r"(https?://)(?:[^/?#]*@)?([^\s/?#@]+.*)", re.IGNORECASE)
 ABSOLUTE = re.compile(r"[/\\]|[a-z]:[/\\]|[a-z][a-z0-9]*://", re.IGNORECASE)
@@ -20,7 +19,7 @@ def link(url: str | None, source: str, site: UPath) -> str | None:
     """The paper's web address without any password, or else the way from the report to its file."""
     if address := WEB_ADDRESS.fullmatch((url or "").strip()):
         return address[1] + address[2]
-    if not source.lower().endswith(DOCUMENT_SUFFIXES):
+    if not is_document(source):
         return None
     root = "/" if is_local(site) else f"{site.protocol}://{site.path.split('/')[0]}/"
     if not source.startswith(root):

@@ -19,6 +19,7 @@ from termatlas.similar.labels import labeller
 from termatlas.similar.profiles import Lexicon, Profiles, across_languages, profiles_of
 from termatlas.similar.stems import key_of, without_parts
 from termatlas.similar.uses import count_uses, paper_terms
+from termatlas.sources.kinds import is_document
 from termatlas.store import parquet
 from termatlas.store.result import Result
 from termatlas.terms import text_terms
@@ -27,7 +28,6 @@ from termatlas.terms.stop_lists import built_in
 LEXICON, PROFILES = "lexicon.npz", "profiles"  # in the stage's folder
 MATCHED_TERMS = 5
 PHRASE_LENGTHS = (2, 3)
-PAPER_SUFFIXES = (".pdf", ".docx", ".html", ".htm", ".txt")
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def search(
 
 def names_file(query: str) -> bool:
     """A mistyped path must not be searched for as words."""
-    if query.lower().endswith(PAPER_SUFFIXES):
+    if is_document(query):
         return True
     try:
         return "/" in query and "://" not in query and locate(query).is_file()

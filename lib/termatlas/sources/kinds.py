@@ -8,7 +8,7 @@ RECORD_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
 # A record needs one of these.
 CONTENT_FIELDS = ("text", "abstract", "title", "tokens")
 
-# What programs leave behind. A hidden name is ".git" or ".Trash", but not ".NET" or ".5 steps".
+# What programs leave behind. A hidden name is ".git" or ".Trash", but not ".NET" or ". old".
 LEFTOVER = re.compile(r"(?:\._|\.~|~\$).*|__MACOSX|_SUCCESS|Thumbs\.db|desktop\.ini")
 HIDDEN = re.compile(r"\.(?![A-Z]{2})\S*")
 # What people keep beside their papers. It often holds addresses, paths and passwords.
@@ -55,5 +55,5 @@ def is_tool_folder(name: str) -> bool:
 
 
 def suffix_of(name: str) -> str:
-    """ "csv" for "a.CSV.gz"."""
+    """That of "a.CSV.gz" is "csv"."""
     return name.lower().removesuffix(".gz").rpartition(".")[2]

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from upath import UPath
 
-from termatlas.sources import tables
+from termatlas.sources import streams, tables
 from termatlas.sources.kinds import CONTENT_FIELDS, suffix_of
 
 PIECE_BYTES = 16 << 20
@@ -31,13 +31,13 @@ WHOLE = Piece()
 
 def cut(path: UPath, size: int) -> list[Piece]:
     suffix = suffix_of(path.name)
-    if size <= PIECE_BYTES or suffix in tables.DELIMITED or tables.is_archive(path):
+    if size <= PIECE_BYTES or suffix in tables.DELIMITED or streams.is_archive(path):
         return [WHOLE]
     next(tables.read_rows(path, CONTENT_FIELDS), None)  # raises if the whole file is unusable
     if suffix == "parquet":
         return [Piece(*groups) for groups in pairwise(group_bounds(path))] or [WHOLE]
     with path.open("rb") as file:
-        encoding = tables.encoding_of(file)
+        encoding = streams.encoding_of(file)
         head = file.read(PIECE_BYTES)
     if encoding.startswith(("utf-16", "utf-32")) or b"\n" not in head:
         return [WHOLE]
@@ -66,7 +66,7 @@ def row_groups(path: UPath) -> list[tuple[int, int]]:
 
 def piece_rows(path: UPath, piece: Piece) -> tables.Rows:
     if piece.encoding:
-        return tables.json_rows(tables.as_text(io.BytesIO(lines_in(path, piece)), piece.encoding))
+        return tables.json_rows(streams.as_text(io.BytesIO(lines_in(path, piece)), piece.encoding))
     return tables.read_rows(path, CONTENT_FIELDS, range(piece.start, piece.stop) or None)
 
 
@@ -88,5 +88,5 @@ def lines_in(path: UPath, piece: Piece) -> bytes:
             data = data.partition(b"\n")[2]
         if data and not data.endswith(b"\n"):
             rest = io.BufferedReader(file)  # type: ignore[type-var]
-            data += rest.readline(MAX_CHARACTER_BYTES * (tables.MAX_ROW_CHARACTERS + 1))
+            data += rest.readline(MAX_CHARACTER_BYTES * (streams.MAX_ROW_CHARACTERS + 1))
     return data
