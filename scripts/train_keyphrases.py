@@ -41,7 +41,7 @@ SETS = {
     "topics/ru-eight-fields": 0.0,
     "similar/conference-catalogue": 0.0,
 }
-NETWORKS, DRAWS, RATE = 3, 600_000, 3e-3
+NETWORKS, DRAWS, RATE = 3, 600_000, 2e-3
 FOLDS = 5
 
 

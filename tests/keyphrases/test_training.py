@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from termatlas.errors import UserError
-from termatlas.keyphrases import network
 from termatlas.keyphrases.batch import CandidateBatch, candidate_row
 from termatlas.keyphrases.commands import train_on_inputs
 from termatlas.keyphrases.extract import extract_keyphrases
+from termatlas.keyphrases.network import Network
 from termatlas.keyphrases.ranker import Ranker, load_ranker
 from termatlas.keyphrases.tally import PHRASE, sightings, tally_of
 from termatlas.keyphrases.training import train
@@ -50,20 +50,20 @@ def test_other_authors_choices_are_counted_even_where_their_texts_lack_the_phras
     assert found.marks[row, PHRASE].tolist() == [[0, 0, 3]]
 
 
-def test_gradients_match_finite_differences():
+def test_network_learns_what_no_line_separates():
     draw = np.random.default_rng(0)
-    layers = [draw.normal(size=shape) for shape in [(4, 5), (6, 3), (4, 1)]]
-    inputs, chosen = draw.normal(size=(20, 3)), draw.random(20) < 0.3
+    inputs = draw.normal(size=(2000, 2)).astype(np.float32)
+    chosen = inputs[:, 0] * inputs[:, 1] > 0
+    seen = draw.integers(1000, size=40_000)
+    fitted = Network.untrained(inputs, draw).fitted(inputs, chosen, seen, 0.01, draw)
+    assert np.mean((fitted.log_odds(inputs[1000:]) > 0) == chosen[1000:]) > 0.95
 
-    def loss():
-        log_odds = network.activations(layers, inputs)[-1][:, 0]
-        return np.mean(np.logaddexp(0, log_odds) - chosen * log_odds)
 
-    for layer, slope in zip(layers, network.gradients(layers, inputs, chosen), strict=True):
-        for cell in np.ndindex(layer.shape):
-            before = loss()
-            layer[cell] += 1e-7
-            assert (loss() - before) / 1e-7 == pytest.approx(slope[cell], abs=1e-4)
+def test_training_goes_on_from_the_weights_that_it_is_given():
+    draw, start = np.random.default_rng(0), load_ranker().networks[0]
+    inputs = draw.normal(start.mean, start.scale, (3, len(start.mean))).astype(np.float32)
+    fitted = start.fitted(inputs, np.array([True, False, False]), np.arange(3), 1e-9, draw)
+    assert fitted.log_odds(inputs) == pytest.approx(start.log_odds(inputs), abs=1e-3)
 
 
 @pytest.fixture

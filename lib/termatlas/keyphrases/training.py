@@ -13,13 +13,17 @@ from termatlas.keyphrases.keys import KEY
 from termatlas.keyphrases.methods import Case, kea_features
 from termatlas.keyphrases.network import Network
 from termatlas.keyphrases.ranker import KEA_BINS, Ranker, load_ranker, paper_key
-from termatlas.keyphrases.tally import CHOSEN, OFFERED, Sightings, Tally, sightings, tally_of
+from termatlas.keyphrases.tally import Sightings, Tally, sightings, tally_of
 from termatlas.paper import Paper
 
 MIN_PAPERS, MAX_PAPERS = 10, 5_000
 # The shipped networks need only a nudge towards the habits of another field.
 TUNING_DRAWS, TUNING_RATE = 100_000, 1e-3
 MIN_EPOCHS, MAX_EPOCHS = 2, 15
+SCALING_ROWS = 50_000
+# One ranker serves a lone paper, a corpus with no keywords and a corpus with them. These are the
+# columns of a corpus's tally that each shows.
+VISIBLE_COUNTS = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 1)], np.float32)
 
 
 @dataclass(frozen=True)
@@ -83,11 +87,7 @@ def examples(
 
 
 def partly_hidden(corpus: Sightings, random: np.random.Generator) -> Sightings:
-    """One ranker serves a lone paper, a corpus with no keywords and a corpus with them."""
-    visible = np.ones((3, 3), np.float32)
-    visible[0] = 0
-    visible[1, [OFFERED, CHOSEN]] = 0
-    visible = visible[random.integers(3, size=len(corpus.totals))]
+    visible = VISIBLE_COUNTS[random.integers(len(VISIBLE_COUNTS), size=len(corpus.totals))]
     return replace(corpus, marks=corpus.marks * visible[:, None], totals=corpus.totals * visible)
 
 
@@ -95,7 +95,7 @@ def new_network(
     found: Examples, weights: np.ndarray, draws: int, rate: float, random: np.random.Generator
 ) -> Network:
     rows = random.choice(len(weights), draws, p=weights / weights.sum())
-    network = Network.untrained(found.inputs[rows[:50_000]], random)
+    network = Network.untrained(found.inputs[rows[:SCALING_ROWS]], random)
     return network.fitted(found.inputs, found.chosen, rows, rate, random)
 
 
