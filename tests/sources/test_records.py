@@ -16,6 +16,10 @@ PROSE = (
 REFERENCES = "References\n[1] A. Author. Spelling. 2001.\n[2] B. Author. Queries. Lyon, 2003."
 
 
+def test_terminal_colours_are_no_part_of_a_field():
+    assert record_paper({"title": "\x1b[1;32mQueries\x1b[0m"}).title == "Queries"
+
+
 def test_a_title_alone_is_a_paper():
     assert record_paper({"title": "Словарь ударений"}) == Paper("ru", "Словарь ударений")
 

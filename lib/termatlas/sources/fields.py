@@ -35,6 +35,7 @@ MAX_NESTING = 32
 # Parsing a printed Python list takes a hundred times its size in memory.
 MAX_PRINTED_LIST = 3_000_000
 CONTROL = re.compile("[\x00-\x1f\x7f]")
+TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 INITIALS = re.compile(r"(?:[A-ZА-ЯЁ][a-zа-я]?\.[ -]?){1,3}")
 
 
@@ -67,7 +68,7 @@ def text_of(value: Any) -> str | None:
         value = int(value)
     if value is None or isinstance(value, dict):
         return None
-    text = str(value).strip()
+    text = TERMINAL_COLOUR.sub("", str(value)).strip()
     return None if len(text) < 30 and text.lower() in MISSING else text
 
 
