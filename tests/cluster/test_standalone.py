@@ -69,7 +69,16 @@ def assert_same_tables(out, expected):
     result = open_result(out)
     assert result.manifest["tables"].keys() == expected.manifest["tables"].keys()
     for name in expected.manifest["tables"]:
-        assert result.table(name).to_pylist() == expected.table(name).to_pylist(), name
+        assert result.table(name).to_pylist() == about(expected.table(name).to_pylist()), name
+
+
+def about(value):
+    """What docs/topics.md promises between machines: all but the last digits of real numbers."""
+    if isinstance(value, dict):
+        return {name: about(cell) for name, cell in value.items()}
+    if isinstance(value, list):
+        return list(map(about, value))
+    return pytest.approx(value, rel=1e-5, abs=1e-6) if isinstance(value, float) else value
 
 
 def test_archive_leaves_spark_to_the_cluster(archive):

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from termatlas.topics.papers import encode
+from termatlas.topics.papers import encode_all_terms
 
 SUBJECT_TERMS = 40
 COMMON_TERMS = 30
@@ -35,10 +35,10 @@ def subject_of(paper_id):
 
 def as_batch(texts, ids=None):
     """The batch, and its terms."""
-    terms = sorted({term for text in texts for term in text})
     ids = ids or [f"{number:04}" for number in range(len(texts))]
     table = pa.table({"paper_id": ids, "terms": pa.array(texts, pa.list_(pa.string()))})
-    return encode([table], pa.chunked_array([terms], pa.string())), terms
+    batch, terms = encode_all_terms(table)
+    return batch, terms.to_pylist()
 
 
 def planted_batch(*arguments, **options):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from gensim.corpora import Dictionary
@@ -43,7 +45,7 @@ def test_windows_of_batches_add_up_even_if_one_is_empty():
     tops = np.array([[0, 1, 2]])
     first, _ = as_batch([["a", "b", "a", "c"] * 5])
     second, _ = as_batch([["c", "a", "b"]])
-    empty = type(batch)(np.array([]), batch.tokens[:0], np.array([0]), 3)
+    empty = replace(batch, tokens=batch.tokens[:0], offsets=np.array([0]))
     parts = [coherence.count_windows(part, tops, 3) for part in (first, second, empty)]
     total, whole = parts[0] + parts[1] + parts[2], coherence.count_windows(batch, tops, 3)
     assert (total.total, total.pairs.tolist()) == (whole.total, whole.pairs.tolist())

@@ -1,3 +1,8 @@
+import os
+import platform
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.sparse import random_array
@@ -6,6 +11,7 @@ from termatlas.topics import coherence, lda
 from termatlas.topics.copies import copies, without_copies
 from termatlas.topics.restarts import Recipe
 from termatlas.topics.weighting import choose_weighting
+from tests.runs import ROOT
 from tests.topics.corpora import as_batch, planted_batch, subject_of
 
 
@@ -49,6 +55,25 @@ def test_prior_is_learned_from_the_papers():
 def test_the_same_seed_gives_the_same_model():
     batch, _ = planted_batch(30, 3)
     assert np.array_equal(best_model(batch, 4)[0].topics, best_model(batch, 4)[0].topics)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="names older x86-64 processors")
+def test_the_model_is_the_same_with_the_code_for_an_older_processor(tmp_path):
+    older = {
+        "NUMBA_CPU_NAME": "generic",
+        "NUMBA_CACHE_DIR": str(tmp_path),
+        "OPENBLAS_CORETYPE": "Nehalem",
+        "OPENBLAS_NUM_THREADS": "2",
+        "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR",
+    }
+    script = (
+        "import sys; from tests.topics.test_fitting import best_model, planted_batch\n"
+        "best_model(planted_batch(60, 9)[0], 9)[0].topics.tofile(sys.argv[1])"
+    )
+    command = [sys.executable, "-c", script, tmp_path / "topics"]
+    subprocess.run(command, env=os.environ | older, cwd=ROOT, check=True)
+    model, _ = best_model(planted_batch(60, 9)[0], 9)
+    assert np.array_equal(np.fromfile(tmp_path / "topics", np.float32), model.topics.ravel())
 
 
 @pytest.mark.parametrize("count", [2, 7, 15, 50])

@@ -4,9 +4,11 @@ import pytest
 from termatlas.topics import naming
 
 
-def term(key, probability=0.01, language="ru", written=None, is_firm=True):
+def term(key, probability=0.01, language="ru", written=None, reach=0.5, *, is_firm=True):
     (wording,) = naming.wordings([key], [written or key], language)
-    return naming.Term(key, wording, probability, lift=3, count=9, spread=5, is_firm=is_firm)
+    return naming.Term(
+        key, wording, probability, lift=3, count=9, spread=5, reach=reach, is_firm=is_firm
+    )
 
 
 def keys(terms):
@@ -59,8 +61,23 @@ def test_label_prefers_noun_phrases_that_repeat_no_word_and_no_other_label():
         term("словарь", 0.01),
         term("выравнивание", 0.01),
     ]
-    chosen = naming.label_terms(listed, taken={"корпус"})
+    chosen = naming.label_terms(listed, listed, taken={"корпус"})
     assert naming.label(chosen) == "машинный перевод, выравнивание, словарь"
+
+
+@pytest.mark.parametrize(("reach", "first"), [(0.3, "фонетика"), (0.19, "пауза")])
+def test_label_opens_with_the_best_term_that_a_fifth_of_the_papers_use(reach, first):
+    listed = [
+        term("речевой база", 0.05, written="речевой базы", reach=0.03),
+        term("фонетика", 0.02, reach=reach),
+        term("пауза", 0.01, reach=0.25),
+    ]
+    assert naming.label(naming.label_terms(listed, listed, set())).startswith(first)
+
+
+def test_label_opens_with_the_most_used_term_where_none_has_a_fifth():
+    listed = [term("фонетика", 0.02, reach=0.05), term("пауза", 0.01, reach=0.1)]
+    assert naming.label(naming.label_terms(listed, listed, set())) == "пауза, фонетика"
 
 
 def test_a_lemma_is_shown_as_it_is_and_a_written_form_as_authors_list_it():

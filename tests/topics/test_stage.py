@@ -6,13 +6,19 @@ from collections import Counter, defaultdict
 import numpy as np
 import pyLDAvis
 import pytest
+from pyspark import SparkContext
 
 from termatlas.errors import UserError
+from termatlas.paths import locate
 from termatlas.settings import TopicSettings
+from termatlas.stages import mllib
 from termatlas.stages import topics as stage
+from termatlas.store import parquet, schemas
+from termatlas.terms.schemas import DOCUMENTS
 from termatlas.topics import continuity, ldavis, matrices
 from termatlas.topics.modelling import Job
-from termatlas.topics.scope import Scope
+from termatlas.topics.restarts import Recipe
+from termatlas.topics.scope import Scope, language_scope
 from tests.topics.corpora import planted, subject_of
 
 MODEL = {"language": "en", "scope": "all"}
@@ -47,8 +53,10 @@ def rows(result, table):
     return result.table(table, **MODEL).to_pylist()
 
 
-def main_topics(result):
-    by_share = sorted(rows(result, "paper_topics"), key=lambda row: row["share"])
+def main_topics(result, model=MODEL):
+    by_share = sorted(
+        result.table("paper_topics", **model).to_pylist(), key=lambda row: row["share"]
+    )
     return {row["paper_id"]: row["topic"] for row in by_share}
 
 
@@ -90,10 +98,21 @@ def test_engines_agree_and_only_all_years_go_to_mllib(in_task, by_mllib):
     assert min(row["similarity"] for row in continued) > 0.95
 
 
+def test_mllib_finds_the_subjects_from_random_starts_too(cluster, in_task, tmp_path, monkeypatch):
+    monkeypatch.setattr(mllib, "FROM_RANDOM", mllib.Schedule(steps=10, step_papers=50, offset=1))
+    scope = language_scope(in_task.stage_folder("count"), "en", {2020: 46, 2021: 2, None: 3})
+    job = Job(scope, Recipe(3, "plain", 0), TopicSettings(), locate(tmp_path))
+    assert mllib.make_model(cluster, job) is None
+    topics = parquet.read_table(job.folder / "topics", schemas.TABLES["topics"]).to_pylist()
+    subjects = [set(map(subject_of, topic["typical_papers"])) for topic in topics]
+    assert sorted(subjects, key=min) == [{0}, {1}, {2}]
+
+
 def test_tables_depend_on_neither_the_tasks_nor_the_papers_order(
     in_task, run_records, records, monkeypatch
 ):
     monkeypatch.setattr(stage, "SPLIT_CELLS", 500)
+    monkeypatch.setattr(SparkContext, "defaultParallelism", 8)
     split = run_records(records[::-1], COUNT)
     assert all(split.table(name).equals(in_task.table(name)) for name in TABLES)
 
@@ -110,8 +129,11 @@ def test_tables_depend_on_neither_the_tasks_nor_the_papers_order(
     ],
 )
 def test_a_scope_that_outgrows_a_task_goes_to_mllib(engine, name, extra_cells, expected):
-    scope = Scope("en", name, None, [], 20_000, stage.MAX_TASK_CELLS + extra_cells)
-    assert stage.needs_mllib(Job(scope, None, TopicSettings(engine=engine), None)) == expected
+    scope = Scope("en", name, None, [], [], 20_000, stage.MAX_TASK_CELLS - 5 * 20_000 + extra_cells)
+    assert (
+        stage.needs_mllib(Job(scope, Recipe(5, "weighted", 0), TopicSettings(engine=engine), None))
+        == expected
+    )
 
 
 @pytest.mark.parametrize("weight", [0, 0.6, 1])
@@ -159,6 +181,29 @@ def test_matrix_holds_the_probabilities_of_topic_terms(in_task):
 def test_asking_for_an_absent_model_lists_those_present(in_task, language, scope, present):
     with pytest.raises(UserError, match=f"It has: {present}"):
         matrices.topic_term_matrix(in_task, language, scope)
+
+
+def test_no_model_has_more_than_a_topic_for_three_papers(example_result):
+    topics = Counter(
+        (r["language"], r["scope"]) for r in example_result.table("topics").to_pylist()
+    )
+    models = example_result.table("models").to_pylist()
+    found = {(model["papers"], topics[model["language"], model["scope"]]) for model in models}
+    assert found == {(12, 4), (36, 5)}
+
+
+def test_typical_papers_and_labels_are_true_of_each_topics_own_papers(example_result):
+    folder = example_result.stage_folder("count") / "documents"
+    documents = parquet.read_table(folder, DOCUMENTS).to_pylist()
+    terms = {paper["paper_id"]: paper["terms"] for paper in documents}
+    for topic in example_result.table("topics").to_pylist():
+        model = {"language": topic["language"], "scope": topic["scope"]}
+        main = main_topics(example_result, model)
+        own = [paper for paper in main if main[paper] == topic["topic"]]
+        assert len(set(topic["typical_papers"]) & set(own)) == len(topic["typical_papers"]) > 0
+        listed = example_result.table("topic_terms", **model).to_pylist()
+        first = {row["term"] for row in listed if row["display"] == topic["label"].split(", ")[0]}
+        assert sum(not first.isdisjoint(terms[paper]) for paper in own) >= len(own) / 5
 
 
 @pytest.mark.parametrize("language", ["ru", "en"])

@@ -25,9 +25,23 @@ def test_one_repeat_has_no_stability_and_too_few_papers_no_scores():
     assert score(batch, 8, "weighted", 0, 1) is None
 
 
+def test_copies_of_a_topic_lower_the_diversity():
+    batch, _ = planted_batch(80, 4)
+    assert score(batch, 4, "weighted", 0, 1).diversity > 0.9
+    assert score(batch, 12, "weighted", 0, 1).diversity < 0.6
+
+
+def test_a_coarse_map_wins_only_where_it_is_far_better():
+    fading = {
+        Setting(n, 2, 0.75): merit for n, merit in [(2, 0.42), (4, 0.27), (9, 0.22), (15, 0.15)]
+    }
+    assert choose_count(fading) == 9
+    assert choose_count(fading | {Setting(4, 2, 0.75): 0.8}) == 4
+
+
 def test_the_finest_count_that_is_about_as_good_wins():
-    merits = {Setting(n, 2, 0.75): merit for n, merit in [(2, 0.5), (7, 0.49), (9, 0.4)]}
-    assert choose_count(merits) == 7
+    merits = {Setting(n, 2, 0.75): merit for n, merit in [(8, 0.5), (10, 0.49), (12, 0.4)]}
+    assert choose_count(merits) == 10
 
 
 @pytest.mark.parametrize(("rival", "no_below"), [(0.51, 2), (0.6, 3)])

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from scipy.special import expit
-from scipy.stats import false_discovery_control
 
-from termatlas.trends.courses import false_discovery_rates, find_courses, large_years
-from termatlas.trends.usage import Papers, sum_usage
+from termatlas.trends.courses import find_courses, large_years
+from termatlas.trends.usage import CountedPapers, sum_usage
 
 TERMS = 400
 
@@ -16,9 +15,9 @@ def courses_of(sizes, chance):
     year = np.arange(len(sizes)).repeat(sizes)
     chances = chance(year[:, None], np.tile(random.uniform(0.02, 0.3, TERMS), (len(year), 1)))
     counts = csr_array((random.random(chances.shape) < chances).astype(np.int32))
-    papers = Papers([""] * len(year), year, [], counts)
-    tested = large_years(np.array(sizes))
-    return find_courses(sum_usage([papers], np.arange(len(sizes)), tested, {}, (0, TERMS)))
+    papers = CountedPapers([""] * len(year), year, [], counts)
+    years, tested = np.arange(len(sizes)), large_years(np.array(sizes))
+    return find_courses(sum_usage(papers, years, tested, []), years, tested)
 
 
 def first_terms(count):
@@ -30,7 +29,7 @@ def test_real_trends_are_found_with_their_slope(slope, trend):
     found = courses_of(
         [60] * 12, lambda year, base: np.where(first_terms(10), expit(slope * (year - 6) - 2), base)
     )
-    assert {found.trend(term) for term in range(10)} == {trend}
+    assert {found.row(term)["trend"] for term in range(10)} == {trend}
     assert len(found.moving) <= 12
     assert found.slope[:10].mean() == pytest.approx(slope, abs=0.05)
 
@@ -66,6 +65,28 @@ def test_is_not_fooled_by(sizes, chance):
     assert len(courses_of(sizes, chance).moving) <= 1
 
 
-def test_q_values_agree_with_scipy():
-    p_values = np.random.default_rng(0).random(200) ** 3
-    assert false_discovery_rates(p_values) == pytest.approx(false_discovery_control(p_values))
+def test_a_term_too_rare_to_test_or_of_too_few_years_is_untested_and_not_steady():
+    found = courses_of([60] * 6, lambda year, base: np.where(first_terms(1), 0.003, 0.3 + 0 * base))
+    assert found.row(0) == {"trend": "untested"}
+    assert found.row(1)["trend"] == "steady"
+    found = courses_of([80, 80], lambda year, base: base)
+    assert {found.row(term)["trend"] for term in range(TERMS)} == {"untested"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_usage_is_the_same_however_the_papers_are_grouped(seed):
+    random = np.random.default_rng(seed)
+    counts = csr_array(random.poisson(0.3, (90, 12)).astype(np.float32))
+    years, ids = random.integers(-1, 4, 90), np.arange(90).astype(str)
+
+    def usage(rows):
+        papers = CountedPapers(ids[rows], years[rows], ids[rows], counts[rows])
+        return sum_usage(papers, np.arange(4), np.arange(4) > 0, [3, 0])
+
+    first, second = np.split(random.permutation(90), [random.integers(1, 90)])
+    whole, added = usage(np.arange(90)), usage(first) + usage(second)
+    assert added.top_uses == whole.top_uses
+    assert np.array_equal(added.papers, whole.papers)
+    assert np.array_equal(added.by_length.toarray(), whole.by_length.toarray())
+    users = [(counts.toarray()[years == year] > 0).sum(axis=0) for year in range(4)]
+    assert np.array_equal(added.by_year.toarray(), users)

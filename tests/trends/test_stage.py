@@ -28,7 +28,7 @@ def planted(run_records):
 
 def test_planted_trends_are_found(planted):
     trend = {row["term"]: row["trend"] for row in rows(planted, "term_trends")}
-    found = Counter((term[:3], kind) for term, kind in trend.items() if kind != "steady")
+    found = Counter((term[:3], kind) for term, kind in trend.items() if kind.endswith("ing"))
     assert set(found) == {("new", "rising"), ("old", "falling")}
     assert min(found.values()) >= 20
 

@@ -11,7 +11,7 @@ from termatlas.paper import LANGUAGES, Paper
 from termatlas.settings import Settings
 from termatlas.terms import text_terms
 from termatlas.topics import lda
-from termatlas.topics.papers import encode, within_thresholds
+from termatlas.topics.papers import encode_all_terms, within_thresholds
 from termatlas.topics.restarts import Recipe
 from termatlas.topics.scope import too_small
 from termatlas.topics.weighting import choose_weighting
@@ -37,18 +37,18 @@ def fit_topics(terms: list[list[str]], settings: Settings) -> tuple[WordTopics, 
     """The words' topics and each paper's mixture; a single topic if there is too little text."""
     chosen, no_model = settings.topics, (ONE_TOPIC, np.ones((len(terms), 1)))
     count = AUTO_TOPICS if chosen.count == "auto" else chosen.count
-    vocabulary = pa.chunked_array([sorted(set().union(*terms))], pa.string())
-    if not len(vocabulary):
-        return no_model
-    ids = range(len(terms))
-    documents = encode([pa.table({"paper_id": ids, "terms": terms})], vocabulary)
+    texts = pa.array(terms, pa.list_(pa.string()))
+    documents, vocabulary = encode_all_terms(
+        pa.table({"paper_id": np.arange(len(terms)), "terms": texts})
+    )
     kept = within_thresholds(documents.usage()[0], len(terms), chosen.no_below, chosen.no_above)
     documents = documents.with_terms(kept)
-    if too_small(documents.papers(), documents.terms, count):
+    if too_small(documents.papers(), documents.terms):
         return no_model
     weighted = choose_weighting(documents.usage(), len(terms), chosen.method)(documents.counts)
-    model = Recipe(count, chosen.method, settings.seed).fit(documents, weighted, restart=0).model
+    recipe = Recipe(count, chosen.method, settings.seed).for_papers(documents.papers())
+    model = recipe.fit(documents, weighted, restart=0).model
     topics = WordTopics.of(vocabulary.filter(kept).to_pylist(), model.topics)
-    mixtures = np.full((len(terms), count), 1 / count)  # `encode` leaves out the empty papers
+    mixtures = np.full((len(terms), recipe.count), 1 / recipe.count)  # for the empty papers
     mixtures[documents.paper_ids.astype(int)] = lda.infer(weighted, model)
     return topics, mixtures

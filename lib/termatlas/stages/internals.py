@@ -4,16 +4,20 @@ import gc
 import os
 import sys
 from collections.abc import Callable
-from typing import IO, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 from zipimport import zipimporter
 
+import numpy as np
 import pyarrow as pa
 from py4j.java_gateway import JavaClass
 from pyspark import SparkConf, SparkContext
 from pyspark.java_gateway import launch_gateway
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
+
+if TYPE_CHECKING:
+    from pyspark.ml.clustering import LDA
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -54,6 +58,43 @@ def silence_greeting() -> None:
     utilities = getattr(getattr(jvm().org.apache.spark.util, "Utils$"), "MODULE$")
     utilities.initializeForcefully(False, True)  # not a shell; silently
     utilities.setLogLevel(jvm().org.apache.logging.log4j.Level.ERROR)
+
+
+def fit_lda_from(start: np.ndarray, estimator: "LDA", frame: DataFrame) -> tuple[Any, Any]:
+    """The topics' matrix and the papers' prior, by the steps of LDA.fit, which starts at random.
+
+    `start` is counts, terms by topics. setLambda and its neighbours are package-private in Scala.
+    """
+    from pyspark.ml.common import _java2py
+    from pyspark.mllib.common import _py2java
+    from pyspark.mllib.linalg import DenseMatrix
+
+    context, spark = frame.sparkSession.sparkContext, jvm().org.apache.spark
+    optimiser = (
+        spark.mllib.clustering.OnlineLDAOptimizer()
+        .setTau0(estimator.getLearningOffset())
+        .setKappa(estimator.getLearningDecay())
+        .setMiniBatchFraction(estimator.getSubsamplingRate())
+        .setSampleWithReplacement(False)
+        .setOptimizeDocConcentration(True)
+    )
+    settings = spark.mllib.clustering.LDA().setK(estimator.getK()).setSeed(estimator.getSeed())
+    companion = getattr(getattr(spark.ml.clustering, "LDA$"), "MODULE$")
+    vectors = companion.getOldDataset(frame._jdf, estimator.getFeaturesCol())
+    vectors.persist(spark.storage.StorageLevel.MEMORY_AND_DISK())
+    try:
+        optimiser.initialize(
+            vectors, settings.setTopicConcentration(estimator.getTopicConcentration())
+        )
+        by_topic = DenseMatrix(estimator.getK(), len(start), start.astype(np.float64).ravel())
+        optimiser.setLambda(_py2java(context, by_topic).asBreeze())
+        for _ in range(estimator.getMaxIter()):
+            optimiser.next()
+    finally:
+        vectors.unpersist(False)  # without waiting
+    fitted = optimiser.getLDAModel(None)
+    topics, prior = fitted.topicsMatrix().asML(), fitted.docConcentration().asML()
+    return _java2py(context, topics), _java2py(context, prior)
 
 
 def tidily(work: Callable[[Item], Outcome]) -> Callable[[Item], Outcome]:

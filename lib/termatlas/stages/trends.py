@@ -1,20 +1,25 @@
 """Stage `trends`: topics and terms over the years, the glossary, and suggested stop words."""
 
+import operator
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 from upath import UPath
 
-from termatlas.stages.cluster import Cluster
+from termatlas.stages.cluster import Cluster, Item
 from termatlas.stages.corpus import Corpus, Shard
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.store import parquet
 from termatlas.store.schemas import STAGE_TABLES, TABLES
-from termatlas.trends.entries import Entry
+
+if TYPE_CHECKING:
+    from termatlas.trends.survey import GlossaryDraft
+    from termatlas.trends.usage import Usage
 
 PAPERS_SEARCHED = 2  # for each term's sentence
 SHARDS_PER_TASK = 8
+PARTS_PER_TASK = 100
 
 
 class Request(NamedTuple):
@@ -36,28 +41,62 @@ def trends(run: Run, corpus: Corpus, counted: Output, topics: Output) -> Output:
         for name in STAGE_TABLES["trends"]:
             parquet.write_part(TABLES[name].empty_table(), folder / name, "0")
 
-        def survey(counts: tuple[str, dict[int | None, int]]) -> list[Entry]:
-            from termatlas.trends.survey import Survey
-
-            return Survey(*counts, counted.folder, topics.folder).write(folder)
-
-        surveys = run.cluster.map(survey, sorted(corpus.counts.items()))
-        rows = with_sentences(run.cluster, corpus, [entry for part in surveys for entry in part])
+        rows = with_sentences(run.cluster, corpus, survey(run, corpus, counted, topics, folder))
         parquet.write_part(pa.Table.from_pylist(rows, TABLES["glossary"]), folder / "glossary", "0")
         return {"glossary": len(rows)}
 
     return run.stage("trends", [corpus.key, counted.key, topics.key], build)
 
 
-def with_sentences(cluster: Cluster, corpus: Corpus, entries: list[Entry]) -> list[dict[str, Any]]:
+def survey(
+    run: Run, corpus: Corpus, counted: Output, topics: Output, folder: UPath
+) -> list["GlossaryDraft"]:
+    """Writes every table but the glossary, whose entries still lack their sentences."""
+    from termatlas.stages.internals import tidily
+    from termatlas.trends.survey import Survey
+    from termatlas.trends.usage import read_papers, sum_usage
+
+    sizes = counted.summary["vocabulary"]
+    surveys = [
+        Survey(language, by_year, counted.folder, topics.folder, folder)
+        for language, by_year in sorted(corpus.counts.items())
+        if sizes[language]
+    ]
+    if not surveys:
+        return []
+    drafts = run.cluster.map(Survey.from_models, surveys)
+    groups = []
+    for number, one in enumerate(surveys):
+        parts = parquet.list_parts(counted.folder / "documents", language=one.language)
+        groups += [(number, some) for some in batched(parts, PARTS_PER_TASK)]
+
+    def count(group: tuple[int, list[UPath]]) -> tuple[int, "Usage"]:
+        number, parts = group
+        one, glossary = surveys[number], [draft.number for draft in drafts[number]]
+        papers = read_papers(parts, sizes[one.language])
+        return number, sum_usage(papers, one.years, one.tested, glossary)
+
+    def finish(summed: tuple[int, "Usage"]) -> list["GlossaryDraft"]:
+        number, usage = summed
+        return surveys[number].from_usage(usage, drafts[number])
+
+    counts = run.cluster.session.sparkContext.parallelize(groups, len(groups)).map(tidily(count))
+    return counts.reduceByKey(operator.add, len(surveys)).flatMap(tidily(finish)).collect()
+
+
+def batched(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
+
+
+def with_sentences(
+    cluster: Cluster, corpus: Corpus, entries: list["GlossaryDraft"]
+) -> list[dict[str, Any]]:
     requests: dict[str, list[Request]] = defaultdict(list)
-    for number, (row, written, uses) in enumerate(entries):
+    for number, (_, written, row, uses) in enumerate(entries):
         for use in uses[:PAPERS_SEARCHED]:
             requests[use.shard].append(Request(number, use.paper_id, row["term"], written))
     work = [(shard, requests[shard.name]) for shard in corpus.shards if shard.name in requests]
-    tasks = [
-        work[first : first + SHARDS_PER_TASK] for first in range(0, len(work), SHARDS_PER_TASK)
-    ]
+    tasks = batched(work, SHARDS_PER_TASK)
     results = cluster.map(lambda task: [one for item in task for one in search(*item)], tasks)
     rows = [entry.row for entry in entries]
     for found in sorted(one for result in results for one in result):

@@ -12,7 +12,6 @@ from termatlas.stages.stage import Output, Run, Summary
 from termatlas.store import parquet
 from termatlas.store.schemas import TABLES
 from termatlas.topics.grid import Grid, Setting, choose_count, choose_thresholds, reason
-from termatlas.topics.schemas import ALL_YEARS
 
 if TYPE_CHECKING:
     from termatlas.topics.scope import Scope
@@ -71,7 +70,7 @@ def scopes_of(corpus: Corpus, counted: Output, years: range | None = None) -> li
 
     scopes = []
     for language, by_year in corpus.counts.items():
-        whole = language_scope(counted.folder, language, ALL_YEARS, sum(by_year.values()))
+        whole = language_scope(counted.folder, language, by_year)
         if years is None:
             scopes.append(whole)
         elif chosen := {y: n for y, n in by_year.items() if y is not None and y in years}:

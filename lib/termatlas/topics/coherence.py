@@ -52,10 +52,6 @@ def top_terms(probabilities: np.ndarray, top: int = TOP_TERMS) -> np.ndarray:
     return np.stack([largest(topic, top) for topic in probabilities.T])
 
 
-def diversity(tops: np.ndarray) -> float:
-    return len(np.unique(tops)) / tops.size
-
-
 def count_windows(batch: NumberedPapers, tops: np.ndarray, width: int) -> Windows:
     """A paper shorter than `width` is one window."""
     is_top = np.zeros(batch.terms + 1, bool)

@@ -36,6 +36,11 @@ def copies(tops: np.ndarray) -> np.ndarray:
     return np.argwhere(np.triu(holds @ holds.T, 1) >= tops.shape[1] / 2)
 
 
+def diversity(tops: np.ndarray) -> float:
+    """The share of distinct terms in the topics' `tops`. A copy of an earlier topic adds none."""
+    return len(np.unique(np.delete(tops, copies(tops)[:, 1], axis=0))) / tops.size
+
+
 def divide(one: np.ndarray, other: np.ndarray, shared: np.ndarray) -> None:
     """Changes both topics in place. Each gets half of the terms, however alike they are."""
     leaning = shared[np.argsort(one[shared] / other[shared], kind="stable")]

@@ -11,6 +11,9 @@ MAX_SETTINGS = 2000
 MAX_REPEATS = 100
 # Merits this close differ by about as much as those of two seeds.
 NEAR_BEST = 0.95
+# A few topics score well in any corpus, so a map loses this much for each one short of ample.
+COARSE_DISCOUNT = 0.1
+AMPLE_TOPICS = 8
 
 
 @dataclass(frozen=True, order=True)
@@ -60,8 +63,12 @@ def near_best(merits: Mapping[Setting, float]) -> list[Setting]:
 
 
 def choose_count(merits: Mapping[Setting, float]) -> int:
-    """The finest map that is about as good as the best: two or three topics score well cheaply."""
-    return max(near_best(merits)).count
+    """The finest map that is about as good as the best, once coarse ones are discounted."""
+    discounted = {
+        setting: merit * (1 - COARSE_DISCOUNT * max(AMPLE_TOPICS - setting.count, 0))
+        for setting, merit in merits.items()
+    }
+    return max(near_best(discounted)).count
 
 
 def choose_thresholds(merits: Mapping[Setting, float], current: Setting) -> Setting:
@@ -75,7 +82,8 @@ def reason(chosen: Setting, current: Setting, merits: Mapping[Setting, float]) -
     thresholds = f"no_below {chosen.no_below} with no_above {chosen.no_above}"
     about_count = (
         f"{chosen.count} topics are the most whose C_v × diversity × stability is within "
-        f"{1 - NEAR_BEST:.0%} of the best from {min(counts)} to {max(counts)} topics"
+        f"{1 - NEAR_BEST:.0%} of the best from {min(counts)} to {max(counts)} topics, "
+        f"with a discount for fewer than {AMPLE_TOPICS}"
         if len(counts) > 1
         else f"{chosen.count} topics was the only count scored"
     )

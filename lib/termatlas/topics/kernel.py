@@ -4,7 +4,8 @@ import numba
 import numpy as np
 
 
-@numba.njit(cache=True, fastmath=True, error_model="numpy")
+# Not fastmath, with which each CPU orders the sums in its own way.
+@numba.njit(cache=True, error_model="numpy")
 def spread_cells(
     starts: np.ndarray,
     terms: np.ndarray,

@@ -9,6 +9,8 @@ from scipy.special import digamma
 TERM_PRIOR = 0.05
 INFERENCE_PASSES = 15
 LEAST_PRIOR = 0.02
+TINY = 1e-30  # stands for a zero divisor
+LEAST_SHARE = 1e-12  # keeps float32 products away from the slow, denormal numbers
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,7 @@ def to_topics(by_term: np.ndarray) -> np.ndarray:
 
 
 def to_mixtures(by_paper: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    # The floor keeps float32 products away from the slow, denormal numbers.
-    return np.maximum(rows_to_one(np.exp(digamma(by_paper + prior))), 1e-12)
+    return np.maximum(rows_to_one(np.exp(digamma(by_paper + prior))), LEAST_SHARE)
 
 
 def learn_prior(by_paper: np.ndarray, prior: np.ndarray) -> np.ndarray:
@@ -83,4 +84,4 @@ def fit(matrix: csr_array, topics: np.ndarray, passes: int) -> tuple[Model, floa
 
 
 def log_likelihood(matrix: csr_array, fitted: np.ndarray) -> float:
-    return float((matrix.data * np.log(fitted)).sum(dtype=np.float64))
+    return float((matrix.data * np.log(fitted, dtype=np.float64)).sum())

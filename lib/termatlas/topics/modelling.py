@@ -25,7 +25,7 @@ class Job:
 
     @property
     def destination(self) -> tables.Destination:
-        return tables.Destination(self.folder, self.scope.language, self.scope.name)
+        return tables.Destination(self.folder, self.scope)
 
     def write_topics(self, model: tables.Description, kept: np.ndarray, engine: str) -> None:
         tables.write_topics(model, self.scope.vocabulary().filter(kept), engine, self.destination)
@@ -45,23 +45,26 @@ def load(job: Job) -> Loaded:
     kept = job.scope.kept_terms(usage, job.settings)
     batch = batch.with_terms(kept)
     weigh = choose_weighting(usage[:, kept], batch.papers(), job.recipe.method)
-    return Loaded(batch, kept, weigh, too_small(batch.papers(), batch.terms, job.recipe.count))
+    return Loaded(batch, kept, weigh, too_small(batch.papers(), batch.terms))
 
 
-def fit_restarts(job: Job, loaded: Loaded, restarts: Iterable[int]) -> list[Fit]:
-    if loaded.problem:
-        return []
-    matrix = loaded.weigh(loaded.batch.counts)
-    return [job.recipe.fit(loaded.batch, matrix, restart) for restart in restarts]
+def best_fit(job: Job, loaded: Loaded, restarts: Iterable[int]) -> Fit:
+    batch, recipe = loaded.batch, job.recipe.for_papers(loaded.batch.papers())
+    matrix = loaded.weigh(batch.counts)
+    return max(recipe.fit(batch, matrix, restart) for restart in restarts)
 
 
-def make_model(job: Job, fits: list[Fit]) -> str | None:
-    """Writes the model's tables, or says why there is none. Fits it unless given its `fits`."""
+def score_restart(job: Job, restart: int) -> float:
+    loaded = load(job)
+    return -np.inf if loaded.problem else best_fit(job, loaded, [restart]).score
+
+
+def make_model(job: Job, restarts: Iterable[int]) -> str | None:
+    """Writes the tables of the best of `restarts`, or says why there is no model."""
     loaded = load(job)
     if loaded.problem:
         return loaded.problem
-    model = max(fits or fit_restarts(job, loaded, job.recipe.restarts)).model
-    batch = loaded.batch
+    batch, model = loaded.batch, best_fit(job, loaded, restarts).model
     described = tables.describe(batch, batch.papers(), model, loaded.weigh, job.destination)
     job.write_topics(described, loaded.kept, "task")
     return None

@@ -19,12 +19,15 @@ SHOWN_TERMS = 10
 LABEL_TERMS = 3
 LABEL_CONTENDERS = 20
 LABEL_LENGTH = 60
+LEADING_REACH = 0.2
 # Added to relevance, which is a logarithm: 0.7 makes up for being about three times rarer.
 PHRASE_BONUS = 0.7
 NOUN_BONUS = 0.7
 LABEL_PHRASE_BONUS = 1.2
 LABEL_LIFT_POWER = 2
+SPREAD_POWER = 0.25
 MOST_SPREAD_ASKED = 4
+SEVERAL = 2
 WORD = re.compile(r"[^\W_]+")
 
 
@@ -43,6 +46,7 @@ class Term:
     lift: float
     count: float
     spread: float
+    reach: float  # the share of the topic's papers that use it
     is_firm: bool
 
     def relevance(self, weight: float) -> float:
@@ -99,7 +103,7 @@ def firm_terms(lift: np.ndarray, spread: np.ndarray, topic_spread: float) -> np.
 
     A spread is an effective number of papers. The more a topic has, the more a term needs.
     """
-    asked = min(topic_spread**0.25, MOST_SPREAD_ASKED) if topic_spread >= 2 else 0
+    asked = min(topic_spread**SPREAD_POWER, MOST_SPREAD_ASKED) if topic_spread >= SEVERAL else 0
     return (lift > 1) & (spread >= asked)
 
 
@@ -128,22 +132,29 @@ def shown(terms: Iterable[Term], weight: float) -> list[str]:
     return [term.wording.display for term in ranked[:SHOWN_TERMS]]
 
 
-def label_terms(listed: Sequence[Term], taken: set[str]) -> list[Term]:
-    """The best few noun phrases that share no word, and that no other label has `taken`."""
+def label_terms(terms: Sequence[Term], listed: Sequence[Term], taken: set[str]) -> list[Term]:
+    """The best few noun phrases that share no word, and that no other label has `taken`.
+
+    Readers take the first for the topic's name, so it must be one that many of its papers use.
+    """
+    contenders = listed[:LABEL_CONTENDERS]
 
     def rank(term: Term) -> tuple[bool, bool, float]:
         return term.key in taken, not term.wording.is_nominal, -term.label_merit
 
-    best, *others = sorted(listed[:LABEL_CONTENDERS], key=rank)
+    least_reach = min(LEADING_REACH, max(term.reach for term in terms))
+    widely_used = (term for term in terms if term.reach >= least_reach)
+    best = min(widely_used, key=lambda term: (not term.is_firm, *rank(term)))
     chosen = [best]
-    for term in others:
+    for term in sorted(contenders, key=rank):
         is_new = all(term.wording.families.isdisjoint(other.wording.families) for other in chosen)
         if is_new and len(chosen) < LABEL_TERMS and len(label([*chosen, term])) <= LABEL_LENGTH:
             chosen.append(term)
     return chosen
 
 
-def label(terms: Iterable[Term]) -> str:
-    """Phrases first, then by alphabet: an order by merit would change with each new paper."""
-    ordered = sorted(terms, key=lambda term: (not term.is_phrase, term.key))
-    return ", ".join(term.wording.display for term in ordered)
+def label(terms: Sequence[Term]) -> str:
+    """After the first, phrases and then the alphabet: merits would change with each new paper."""
+    first, *others = terms
+    others.sort(key=lambda term: (not term.is_phrase, term.key))
+    return ", ".join(term.wording.display for term in [first, *others])

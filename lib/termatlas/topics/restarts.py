@@ -1,6 +1,6 @@
 """Several fits of one model, and the choice among them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,6 +9,7 @@ from termatlas.topics import coherence, lda, starts
 from termatlas.topics.copies import without_copies
 from termatlas.topics.lda import Model
 from termatlas.topics.papers import NumberedPapers, Papers
+from termatlas.topics.scope import most_topics
 
 # Each restart clusters the papers along this many axes a topic, so they differ by more than luck.
 AXES_PER_TOPIC = (2, 1, 1.5, 3)
@@ -40,6 +41,9 @@ class Recipe:
     def restarts(self) -> range:
         return range(PLAIN_RESTARTS if self.is_plain else len(AXES_PER_TOPIC))
 
+    def for_papers(self, papers: int) -> "Recipe":
+        return replace(self, count=min(self.count, most_topics(papers)))
+
     def start(self, matrix: csr_array, restart: int) -> np.ndarray:
         random = np.random.default_rng([self.seed, restart])
         if self.is_plain:
@@ -48,10 +52,7 @@ class Recipe:
         return starts.clustered_start(matrix, self.count, axes, random)
 
     def train(self, matrix: csr_array, start: np.ndarray) -> tuple[Model, float]:
-        if self.is_plain:
-            return lda.fit(matrix, start, PLAIN_PASSES)
-        model, likelihood = lda.fit(matrix, start, PASSES)
-        return without_copies(model), likelihood
+        return lda.fit(matrix, start, PLAIN_PASSES if self.is_plain else PASSES)
 
     def score(self, papers: Papers, model: Model, likelihood: float) -> float:
         """Likelihood alone prefers dull topics, and coherence alone narrow ones."""
@@ -61,6 +62,7 @@ class Recipe:
 
     def fit(self, batch: NumberedPapers, matrix: csr_array, restart: int) -> Fit:
         model, likelihood = self.train(matrix, self.start(matrix, restart))
+        model = model if self.is_plain else without_copies(model)
         return Fit(self.score(batch, model, likelihood), restart, model)
 
 

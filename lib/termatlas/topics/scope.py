@@ -1,5 +1,6 @@
 """A scope is the papers of one model: a language's, of one year or of all years."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -10,9 +11,12 @@ from upath import UPath
 from termatlas.settings import TopicSettings
 from termatlas.store import parquet
 from termatlas.terms.schemas import VOCABULARY
-from termatlas.topics.papers import NumberedPapers, encode, within_thresholds
+from termatlas.topics.papers import VECTOR, NumberedPapers, encode, within_thresholds
+from termatlas.topics.schemas import ALL_YEARS
 
 MIN_TERMS = 30
+MIN_TOPICS = 2
+PAPERS_PER_TOPIC = 3
 # Parts are numbered a few at a time: their terms as text take ten times the memory.
 PARTS_AT_ONCE = 16
 
@@ -23,6 +27,7 @@ class Scope:
     name: str
     counted: UPath
     parts: list[UPath]
+    years: list[int]
     papers: int
     cells: int  # pairs of a paper and a term in it; for a year, in proportion to its papers
 
@@ -30,13 +35,14 @@ class Scope:
         """The whole language's."""
         return read_vocabulary(self.counted, self.language, ["term", "written"])
 
-    def documents(self) -> Iterator[pa.Table]:
+    def documents(self, columns: list[str]) -> Iterator[pa.Table]:
         for first in range(0, len(self.parts), PARTS_AT_ONCE):
             parts = self.parts[first : first + PARTS_AT_ONCE]
-            yield pa.concat_tables(parquet.read_file(p, ["paper_id", "terms"]) for p in parts)
+            yield pa.concat_tables(parquet.read_part(part, columns) for part in parts)
 
     def batch(self, name: str = "all") -> NumberedPapers:
-        return encode(self.documents(), self.vocabulary()["term"], name)
+        documents = self.documents(["paper_id", "year", "terms", *VECTOR])
+        return encode(documents, self.vocabulary()["term"], name)
 
     def kept_terms(self, usage: np.ndarray, settings: TopicSettings) -> np.ndarray:
         return within_thresholds(usage[0], self.papers, settings.no_below, settings.no_above)
@@ -49,7 +55,7 @@ class Scope:
         return replace(self, parts=parts, papers=papers, cells=cells)
 
     def sample(self, cells: int) -> "Scope":
-        return self.slice(0, -(-self.cells // cells)) if self.cells > cells else self
+        return self.slice(0, math.ceil(self.cells / cells)) if self.cells > cells else self
 
     def skipped(self, reason: str) -> dict[str, object]:
         return {
@@ -64,24 +70,30 @@ def read_vocabulary(counted: UPath, language: str, columns: list[str]) -> pa.Tab
     return parquet.read_table(counted / "vocabulary", VOCABULARY, columns, language=language)
 
 
-def language_scope(counted: UPath, language: str, name: str, papers: int) -> Scope:
+def language_scope(counted: UPath, language: str, papers_by_year: dict[int | None, int]) -> Scope:
     parts = parquet.list_parts(counted / "documents", language=language)
+    years = sorted(year for year in papers_by_year if year is not None)
     cells = int(read_vocabulary(counted, language, ["papers"])["papers"].to_numpy().sum())
-    return Scope(language, name, counted, parts, papers, cells)
+    return Scope(language, ALL_YEARS, counted, parts, years, sum(papers_by_year.values()), cells)
 
 
 def within_years(whole: Scope, name: str, papers_by_year: dict[int, int]) -> Scope:
-    folders = {f"year={year}" for year in papers_by_year}
-    parts = [part for part in whole.parts if folders.intersection(part.parts[-3:])]
+    folders = tuple(f"/year={year}" for year in papers_by_year)
+    parts = [part for part in whole.parts if part.path.rpartition("/")[0].endswith(folders)]
     papers = sum(papers_by_year.values())
     cells = whole.cells * papers // whole.papers
-    return replace(whole, name=name, parts=parts, papers=papers, cells=cells)
+    return Scope(whole.language, name, whole.counted, parts, sorted(papers_by_year), papers, cells)
 
 
-def too_small(papers: int, terms: int, count: int) -> str | None:
+def most_topics(papers: int) -> int:
+    """With more, a topic is one paper's words and no theme."""
+    return papers // PAPERS_PER_TOPIC
+
+
+def too_small(papers: int, terms: int) -> str | None:
     """Why a scope can have no model, if it cannot."""
-    if papers <= count:
-        return f"{count} topics need at least {count + 1} papers that share terms"
+    if most_topics(papers) < MIN_TOPICS:
+        return f"a model needs at least {MIN_TOPICS * PAPERS_PER_TOPIC} papers that share terms"
     if terms < MIN_TERMS:
         return f"fewer than {MIN_TERMS} terms pass topics.no_below and topics.no_above"
     return None

@@ -1,5 +1,6 @@
 """From a fitted model to its rows in each table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,11 +14,12 @@ from termatlas.topics import lda, naming
 from termatlas.topics.coherence import largest
 from termatlas.topics.lda import Model
 from termatlas.topics.papers import NumberedPapers, Papers
-from termatlas.topics.schemas import MODEL_PAPERS, MODEL_TERMS
-from termatlas.topics.tally import Tally, tally
+from termatlas.topics.schemas import ALL_YEARS, MODEL_SCHEMAS
+from termatlas.topics.scope import Scope
+from termatlas.topics.tally import Tally, memberships, tally
 from termatlas.topics.weighting import Weighting
 
-SCHEMAS = TABLES | {"model_terms": MODEL_TERMS, "model_papers": MODEL_PAPERS}
+SCHEMAS = TABLES | MODEL_SCHEMAS
 TYPICAL_PAPERS = 5
 # A paper's share counts as if it had this part of an average paper more, on no topic, so that a
 # bare title is not the most typical paper.
@@ -29,13 +31,12 @@ class Destination:
     """Where one model's rows go."""
 
     folder: UPath
-    language: str
-    scope: str
+    scope: Scope
 
     def write(self, name: str, columns: dict[str, Any] | list[Any], part: str = "all") -> None:
         schema = pa.schema(field for field in SCHEMAS[name] if field.name not in MODEL)
         build = pa.Table.from_pylist if isinstance(columns, list) else pa.Table.from_pydict
-        partition = self.folder / name / f"language={self.language}" / f"scope={self.scope}"
+        partition = self.folder / name / f"language={self.scope.language}/scope={self.scope.name}"
         parquet.write_part(build(columns, schema), partition, part)
 
 
@@ -62,6 +63,9 @@ class Description:
     tokens: np.ndarray
     term_spread: np.ndarray
     topic_spread: np.ndarray
+    paper_tokens: np.ndarray
+    reach: np.ndarray  # terms by topics: the share of the topic's papers that use the term
+    years: list[dict[str, Any]]
     typical: list[list[str]]
     scores: dict[str, float]
 
@@ -77,7 +81,7 @@ def describe(
             inferred[batch.name] = lda.infer(weigh(batch.counts), model)
         return inferred[batch.name]
 
-    found: Tally = papers.total(lambda batch: tally(batch, model, mixtures(batch)))
+    found: Tally = papers.total(lambda batch: tally(batch, model, mixtures(batch), to.scope.years))
     sizes = found.tokens.sum(axis=0)
     order = np.argsort(-sizes, kind="stable")
     real_topics = lda.to_topics(found.tokens[:, order])
@@ -93,6 +97,9 @@ def describe(
         tokens=found.tokens[:, order],
         term_spread=found.term_spread()[:, order],
         topic_spread=found.topic_spread()[order],
+        paper_tokens=found.paper_tokens[:, order],
+        reach=(found.term_members / np.maximum(found.members, 1))[:, order],
+        years=list(year_rows(found, order, to.scope.years)),
         typical=[[paper for _, paper in topic] for topic in summary.typical],
         scores={
             "papers": summary.papers,
@@ -101,6 +108,14 @@ def describe(
             "perplexity": float(np.exp(-summary.log_likelihood / sizes.sum())),
         },
     )
+
+
+def year_rows(found: Tally, order: np.ndarray, years: list[int]) -> Iterator[dict[str, Any]]:
+    totals = found.year_shares.sum(axis=1)
+    for number, topic in enumerate(order, 1):
+        for at in np.flatnonzero(totals):
+            share, papers = found.year_shares[at, topic] / totals[at], found.year_members[at, topic]
+            yield {"topic": number, "year": years[at], "share": share, "papers": int(papers)}
 
 
 def place_papers(
@@ -123,11 +138,13 @@ def place_papers(
     to.write("model_papers", {"paper_id": ids, "tokens": lengths.astype(np.int64)}, batch.name)
     counts = batch.counts[rows]
     fitted = lda.assign(counts, shares, real_topics).fitted
-    scores = shares.T * lengths / (lengths + doubt)
+    scores = (shares * memberships(shares)).T * lengths / (lengths + doubt)
     return PaperSummary(
         papers=len(rows),
         log_likelihood=lda.log_likelihood(counts, fitted),
-        typical=[[(-s[row], ids[row]) for row in largest(s, TYPICAL_PAPERS)] for s in scores],
+        typical=[
+            [(-s[row], ids[row]) for row in largest(s, TYPICAL_PAPERS) if s[row]] for s in scores
+        ],
     )
 
 
@@ -135,17 +152,17 @@ def write_topics(model: Description, vocabulary: pa.Table, engine: str, to: Dest
     """`vocabulary` holds the model's terms, with their written forms."""
     shares = model.tokens.sum(axis=0) / model.tokens.sum()
     topics = model.topics.astype(np.float64)
-    lifts = topics / (topics @ shares)[:, None]
+    lifts = topics / (topics * shares).sum(axis=1, keepdims=True)
     topic_rows: list[dict[str, Any]] = []
     term_rows: list[dict[str, Any]] = []
     in_labels: set[str] = set()
     for topic, share in enumerate(shares):
-        terms = leading_terms(model, topic, lifts[:, topic], vocabulary, to.language)
+        terms = leading_terms(model, topic, lifts[:, topic], vocabulary, to.scope.language)
         listed = naming.prune(terms)
-        named_by = naming.label_terms(listed, in_labels)
+        named_by = naming.label_terms(terms, listed, in_labels)
         in_labels.update(term.key for term in named_by)
         keys = {term.key for term in listed}
-        term_rows += [term_row(term, topic + 1, term.key in keys) for term in terms]
+        term_rows += [term_row(term, topic + 1, listed=term.key in keys) for term in terms]
         topic_rows.append(
             {
                 "topic": topic + 1,
@@ -160,6 +177,11 @@ def write_topics(model: Description, vocabulary: pa.Table, engine: str, to: Dest
     to.write("topics", topic_rows)
     to.write("topic_terms", term_rows)
     to.write("model_terms", model_terms(model, vocabulary))
+    if to.scope.name == ALL_YEARS:
+        to.write("topic_years", model.years)
+        to.write(
+            "topic_usage", {"term": vocabulary["term"], "tokens": as_lists(model.paper_tokens)}
+        )
 
 
 def leading_terms(
@@ -169,13 +191,14 @@ def leading_terms(
     tokens, spread = model.tokens[:, topic], model.term_spread[:, topic]
     is_firm = naming.firm_terms(lift, spread, model.topic_spread[topic])
     rows = naming.relevant_terms(probability, lift, is_firm)
-    figures = (row[rows].tolist() for row in (probability, lift, tokens, spread, is_firm))
+    columns = probability, lift, tokens, spread, model.reach[:, topic], is_firm
+    figures = (column[rows].tolist() for column in columns)
     keys, written = (vocabulary[name].take(rows).to_pylist() for name in ("term", "written"))
     wordings = naming.wordings(keys, written, language)
     return [naming.Term(*values) for values in zip(keys, wordings, *figures, strict=True)]
 
 
-def term_row(term: naming.Term, topic: int, listed: bool) -> dict[str, Any]:
+def term_row(term: naming.Term, topic: int, *, listed: bool) -> dict[str, Any]:
     return {
         "topic": topic,
         "term": term.key,
@@ -188,11 +211,14 @@ def term_row(term: naming.Term, topic: int, listed: bool) -> dict[str, Any]:
 
 
 def model_terms(model: Description, vocabulary: pa.Table) -> dict[str, Any]:
-    probabilities = model.topics.astype(np.float32).ravel()
-    offsets = np.arange(0, len(probabilities) + 1, model.topics.shape[1], dtype=np.int32)
     return {
         "term": vocabulary["term"],
         "written": vocabulary["written"],
         "count": model.tokens.sum(axis=1).round().astype(np.int64),
-        "probabilities": pa.ListArray.from_arrays(offsets, probabilities),
+        "probabilities": as_lists(model.topics),
     }
+
+
+def as_lists(matrix: np.ndarray) -> pa.ListArray:
+    offsets = np.arange(0, matrix.size + 1, matrix.shape[1], dtype=np.int32)
+    return pa.ListArray.from_arrays(offsets, matrix.astype(np.float32).ravel())

@@ -8,18 +8,19 @@ from statistics import fmean
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from termatlas.topics import coherence, lda
+from termatlas.topics.copies import diversity
 from termatlas.topics.grid import Setting
 from termatlas.topics.lda import Model
-from termatlas.topics.papers import NumberedPapers, encode, within_thresholds
+from termatlas.topics.papers import NumberedPapers, encode_all_terms, within_thresholds
 from termatlas.topics.restarts import Recipe, windows
-from termatlas.topics.scope import Scope, too_small
+from termatlas.topics.scope import Scope, most_topics, too_small
 from termatlas.topics.weighting import Weighting, choose_weighting, with_values
 
 FOLDS = 10
+SHOWN_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -35,17 +36,11 @@ class Scores:
         return self.c_v * self.diversity * (1 if self.stability is None else self.stability)
 
 
-def load_unthresholded(scope: Scope) -> NumberedPapers:
-    seen = [pc.unique(pc.list_flatten(table["terms"])) for table in scope.documents()]
-    terms = pc.unique(pa.chunked_array(seen, pa.string())).sort()
-    return encode(scope.documents(), pa.chunked_array([terms]))
-
-
 def score_settings(
     scope: Scope, settings: Sequence[Setting], method: str, seed: int, repeats: int
 ) -> dict[Setting, Scores]:
     """Leaves out the settings that the scope is too small for."""
-    whole = load_unthresholded(scope)
+    whole, _ = encode_all_terms(pa.concat_tables(scope.documents(["paper_id", "terms"])))
     term_papers = whole.usage()[0]
     found = {}
     for setting in settings:
@@ -56,9 +51,12 @@ def score_settings(
 
 
 def score(batch: NumberedPapers, count: int, method: str, seed: int, repeats: int) -> Scores | None:
-    """Each repeat has its own seed, and holds out its own tenth of the papers."""
+    """Each repeat has its own seed, and holds out its own tenth of the papers.
+
+    Copies among a model's topics are left as they are, because they show a count to be too high.
+    """
     rows = np.flatnonzero(batch.lengths())
-    if too_small(len(rows) * (FOLDS - 1) // FOLDS, batch.terms, count):
+    if too_small(len(rows), batch.terms) or count > most_topics(len(rows)):
         return None
     by_hash = np.argsort(
         [zlib.crc32(f"{seed} {paper}".encode()) for paper in batch.paper_ids[rows]]
@@ -74,7 +72,7 @@ def score(batch: NumberedPapers, count: int, method: str, seed: int, repeats: in
     return Scores(
         c_v=fmean(windows(batch, model, coherence.C_V_WINDOW).c_v() for model in models),
         npmi=fmean(windows(batch, model, coherence.NPMI_WINDOW).npmi() for model in models),
-        diversity=fmean(coherence.diversity(coherence.top_terms(m.topics)) for m in models),
+        diversity=fmean(diversity(coherence.top_terms(m.topics)) for m in models),
         stability=fmean(agreement(*two) for two in combinations(models, 2))
         if repeats > 1
         else None,
@@ -86,7 +84,7 @@ def perplexity(
     model: Model, weigh: Weighting, training: csr_array, held_out: csr_array, seed: int
 ) -> list[float]:
     """Half of each held-out paper's tokens give its topics, which predict the other half."""
-    seen = np.random.default_rng(seed).binomial(held_out.data.astype(np.int64), 0.5)
+    seen = np.random.default_rng(seed).binomial(held_out.data.astype(np.int64), SHOWN_SHARE)
     shown = with_values(held_out, seen.astype(np.float32))
     hidden = with_values(held_out, held_out.data - shown.data)
     if not hidden.sum():

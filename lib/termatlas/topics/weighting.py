@@ -18,10 +18,12 @@ class Weighting:
     def __call__(self, counts: csr_array) -> csr_array:
         if self.rarity is None:
             return counts
-        brevity = (self.mean_length / np.maximum(counts.sum(axis=1), 1)) ** LENGTH_POWER
-        values = counts.data**REPEAT_POWER * self.rarity[counts.indices]
-        values *= np.repeat(brevity, np.diff(counts.indptr))
-        return with_values(counts, values)
+        # NumPy's float32 powers differ in their last digit from one CPU to another.
+        lengths = np.maximum(counts.sum(axis=1).astype(np.float64), 1)
+        values = np.power(counts.data, REPEAT_POWER, dtype=np.float64)
+        values *= self.rarity[counts.indices]
+        values *= np.repeat((self.mean_length / lengths) ** LENGTH_POWER, np.diff(counts.indptr))
+        return with_values(counts, values.astype(np.float32))
 
 
 def choose_weighting(usage: np.ndarray, papers: int, method: str) -> Weighting:

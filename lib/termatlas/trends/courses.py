@@ -19,6 +19,11 @@ SMALL_YEAR_PAPERS = 5
 SMALL_YEAR_SHARE = 0.2  # of the median year
 SLOPE_PENALTY = 1.0  # keeps the slope finite for a term that only the last year uses
 NEWTON_STEPS = 12
+LONGEST_STEP = 0.5
+LEAST_SHARE = 1e-6
+LEAST_WEIGHT = 1e-9
+# One stray early use would count for hundreds where the line expects next to none.
+LEAST_VARIANCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -32,10 +37,13 @@ class Courses:
     def moving(self) -> np.ndarray:
         return np.flatnonzero(self.q_value <= FALSE_DISCOVERY_RATE)
 
-    def trend(self, term: int) -> str:
-        if self.q_value[term] <= FALSE_DISCOVERY_RATE:
-            return "rising" if self.slope[term] > 0 else "falling"
-        return "steady"
+    def row(self, term: int) -> dict[str, str | float]:
+        slope, q_value = float(self.slope[term]), float(self.q_value[term])
+        if np.isnan(q_value):
+            return {"trend": "untested"}
+        direction = "rising" if slope > 0 else "falling"
+        trend = direction if q_value <= FALSE_DISCOVERY_RATE else "steady"
+        return {"trend": trend, "slope": slope, "q_value": q_value}
 
 
 def large_years(papers: np.ndarray) -> np.ndarray:
@@ -44,23 +52,25 @@ def large_years(papers: np.ndarray) -> np.ndarray:
     return papers >= max(SMALL_YEAR_PAPERS, SMALL_YEAR_SHARE * median)
 
 
-def find_courses(usage: Usage) -> Courses:
+def find_courses(usage: Usage, years: np.ndarray, tested: np.ndarray) -> Courses:
+    from scipy.stats import false_discovery_control  # slow to import, and the driver needs none
+
     slope, q_value = np.full((2, usage.by_year.shape[1]), np.nan)
-    papers = usage.papers[usage.tested]
+    papers = usage.papers[tested]
     users = usage.by_length.sum(axis=0)
     terms = np.flatnonzero(np.minimum(users, papers.sum() - users) >= MIN_PAPERS)
     if len(papers) < MIN_YEARS or not len(terms):
         return Courses(slope, q_value)
 
-    observed = usage.by_year[usage.tested][:, terms]
-    rate = usage.by_length[:, terms] / papers.sum(axis=0).clip(1)[:, None]
+    observed = usage.by_year[:, terms].toarray()[tested]
+    rate = usage.by_length[:, terms].toarray() / papers.sum(axis=0).clip(1)[:, None]
     expected = papers @ rate
     z = trend_score(papers, observed, expected, rate)
     size = papers.sum(axis=1, keepdims=True)
-    slope[terms], dispersion = fit_slopes(usage.years[usage.tested], size, observed, expected)
+    slope[terms], dispersion = fit_slopes(years[tested], size, observed, expected)
     # Years of very unequal size can give the fitted line another sign than the ranks.
     z *= np.sign(z) == np.sign(slope[terms])
-    q_value[terms] = false_discovery_rates(2 * ndtr(-np.abs(z) / np.sqrt(dispersion)))
+    q_value[terms] = false_discovery_control(2 * ndtr(-np.abs(z) / np.sqrt(dispersion)))
     return Courses(slope, q_value)
 
 
@@ -81,25 +91,16 @@ def fit_slopes(
 ) -> tuple[np.ndarray, np.ndarray]:
     """A logistic line for each term, and how much more than chance the years scatter around it."""
     time = (years - np.average(years, weights=size.ravel()))[:, None]
-    level = logit((expected / size).clip(1e-6, 1 - 1e-6))
+    level = logit((expected / size).clip(LEAST_SHARE, 1 - LEAST_SHARE))
     slope = np.zeros(observed.shape[1])
     for _ in range(NEWTON_STEPS):
         share = expit(level + slope * time)
-        error, weight = observed - size * share, size * share * (1 - share) + 1e-9
+        error, weight = observed - size * share, size * share * (1 - share) + LEAST_WEIGHT
         centre = (weight * time).sum(axis=0) / weight.sum(axis=0)
         pull = ((time - centre) * error).sum(axis=0) - SLOPE_PENALTY * slope
         step = pull / ((weight * (time - centre) ** 2).sum(axis=0) + SLOPE_PENALTY)
-        step = step.clip(-0.5, 0.5)
+        step = step.clip(-LONGEST_STEP, LONGEST_STEP)
         slope += step
         level += (error.sum(axis=0) / weight.sum(axis=0)).clip(-1, 1) - step * centre
-    # One stray early use would count for hundreds where the line expects next to none.
-    scatter = (error**2 / weight.clip(0.5)).sum(axis=0) / (len(years) - 2)
+    scatter = (error**2 / weight.clip(LEAST_VARIANCE)).sum(axis=0) / (len(years) - 2)
     return slope, scatter.clip(1)
-
-
-def false_discovery_rates(p_values: np.ndarray) -> np.ndarray:
-    order = np.argsort(p_values)
-    scaled = p_values[order] * len(order) / np.arange(1, len(order) + 1)
-    q_values = np.empty(len(order))
-    q_values[order] = np.minimum.accumulate(scaled[::-1])[::-1]
-    return q_values

@@ -1,13 +1,12 @@
 """Chooses the terms that mark the field, and those that only blur its topics."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
 from termatlas.morphology import are_opposed
+from termatlas.topics.lda import TINY
 from termatlas.topics.naming import Wording
-from termatlas.trends.entries import Use
-from termatlas.trends.usage import Papers
 
 GLOSSARY_TERMS = 400
 GLOSSARY_SHARE = 0.25  # of a small vocabulary
@@ -15,9 +14,11 @@ SMALLEST_GLOSSARY = 40
 PHRASE_BONUS = 2.5
 LEAST_DISTINCTNESS = 0.15  # a term of the whole field belongs to no one topic
 MOST_REPEATS = 6
+# Any term has one use in one paper, so those count for little.
+FIRST_USE_DISCOUNT = 0.8
+FIRST_PAPER_DISCOUNT = 0.9
 SHORTEST_TERM = 3
-TOP_PAPERS = 20
-LENGTH_PRIOR = 50  # in terms, so that one use in a title does not beat ten in a paper
+CONTENDERS_PER_TERM = 3
 
 LEADING_TERMS = 200
 LEADING_SHARE = 0.1  # of a small vocabulary
@@ -26,25 +27,31 @@ MOST_SUGGESTIONS = 30
 
 
 def salience(
-    papers: np.ndarray, count: np.ndarray, is_phrase: np.ndarray, topic_of_term: np.ndarray
+    papers: np.ndarray, count: np.ndarray, is_phrase: np.ndarray, joint: np.ndarray
 ) -> np.ndarray:
     """Used by many papers, again and again in each, and telling of one topic.
 
-    The last is the distinctiveness of Chuang, Manning and Heer 2012. `topic_of_term` is topics by
-    terms, p(topic | term), and has no rows where there is no model.
+    The last is the distinctiveness of Chuang, Manning and Heer 2012. `joint` is each term's tokens
+    in each topic, topics by terms, and has no rows where there is no model.
     """
+    topic_of_term = joint / joint.sum(axis=0).clip(TINY)
     overall = topic_of_term @ count / count.sum()
-    ratio = topic_of_term.clip(1e-12) / overall[:, None].clip(1e-12)
+    ratio = topic_of_term.clip(TINY) / overall[:, None].clip(TINY)
     distinctness = LEAST_DISTINCTNESS + (topic_of_term * np.log(ratio)).sum(axis=0)
-    repeats = np.log1p(np.minimum(count / papers, MOST_REPEATS) - 0.8)
-    return np.sqrt(papers - 0.9) * repeats * distinctness * np.where(is_phrase, PHRASE_BONUS, 1)
+    repeats = np.log1p(np.minimum(count / papers, MOST_REPEATS) - FIRST_USE_DISCOUNT)
+    return (
+        np.sqrt(papers - FIRST_PAPER_DISCOUNT)
+        * repeats
+        * distinctness
+        * np.where(is_phrase, PHRASE_BONUS, 1)
+    )
 
 
 def choose_terms(merit: np.ndarray, wordings: Callable[[list[int]], list[Wording]]) -> list[int]:
     """The most salient noun phrases, without two that differ only in derivation or by "of"."""
     wanted = min(GLOSSARY_TERMS, max(SMALLEST_GLOSSARY, int(GLOSSARY_SHARE * len(merit))))
     chosen: dict[int, Wording] = {}
-    best = np.argsort(-merit, kind="stable")[: 3 * wanted].tolist()
+    best = np.argsort(-merit, kind="stable")[: CONTENDERS_PER_TERM * wanted].tolist()
     for term, worded in zip(best, wordings(best), strict=True):
         if worded.is_nominal and (len(worded.display) >= SHORTEST_TERM or worded.display.isupper()):
             alike = [other for other in chosen.values() if other.families == worded.families]
@@ -53,23 +60,6 @@ def choose_terms(merit: np.ndarray, wordings: Callable[[list[int]], list[Wording
         if len(chosen) == wanted:
             break
     return list(chosen)
-
-
-def top_papers(batches: Iterable[Papers], terms: list[int]) -> list[list[Use]]:
-    """For each term, the papers that give it the most room."""
-    best: list[list[Use]] = [[] for _ in terms]
-    for batch in batches:
-        lengths = batch.counts.sum(axis=1) + LENGTH_PRIOR
-        counts = batch.counts[:, terms].tocsc()
-        for uses, start, end in zip(best, counts.indptr, counts.indptr[1:], strict=False):
-            rows = counts.indices[start:end]
-            density = counts.data[start:end] / np.sqrt(lengths[rows])
-            good = density >= np.sort(density)[-TOP_PAPERS:].min(initial=np.inf)
-            for value, row in zip(density[good].tolist(), rows[good].tolist(), strict=True):
-                uses.append(Use(value, batch.ids[row], batch.shards[row]))
-            uses.sort(key=lambda use: (-use.density, use.paper_id))
-            del uses[TOP_PAPERS:]
-    return best
 
 
 def dominant_terms(by_topic: np.ndarray) -> list[int]:

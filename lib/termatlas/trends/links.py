@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from termatlas.topics.lda import TINY
+
 # Small years share few terms, so a pair is also linked if it stands well above the typical pair.
 SURE_SIMILARITY = 0.3
 LEAST_SIMILARITY = 0.1
@@ -24,7 +26,7 @@ def profiles(probabilities: np.ndarray, background: np.ndarray) -> np.ndarray:
     """Unit vectors of what sets each topic apart: words common to all would link any two."""
     lift = np.maximum(probabilities / background, 1)
     weights = probabilities * np.log(lift)
-    return np.sqrt(weights / weights.sum(axis=1, keepdims=True).clip(1e-30))
+    return np.sqrt(weights / weights.sum(axis=1, keepdims=True).clip(TINY))
 
 
 def link_years(years: Iterable[YearTopics]) -> Iterator[Row]:
