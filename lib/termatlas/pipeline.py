@@ -13,6 +13,7 @@ from upath import UPath
 from termatlas.advice import write_advice
 from termatlas.errors import UserError
 from termatlas.paths import Location, locate, write_bytes
+from termatlas.report.links import write_local_links
 from termatlas.settings import (
     FILE_KEYS,
     Settings,
@@ -120,6 +121,7 @@ def run_pipeline(
         confirm_held()
         write_bytes(folder / "changes.json", json.dumps(changed, ensure_ascii=False).encode())
         result.manifest["advice"] = write_advice(result, run.previous, stop_list, tuned=bool(grid))
+        write_local_links(result, listing.files)
         publish(result, (site.folder / REPORT_PAGE).read_bytes())
     return result
 

@@ -7,12 +7,14 @@ import numpy as np
 import pyarrow as pa
 from upath import UPath
 
+from termatlas.report.links import write_local_links
 from termatlas.report.site import index_page
-from termatlas.report.tasks import report_tasks
+from termatlas.report.tasks import write_report
 from termatlas.settings import Settings
+from termatlas.sources.listing import InputFile
 from termatlas.store import parquet
-from termatlas.store.result import Result
-from termatlas.store.schemas import TABLES
+from termatlas.store.result import DONE, Result
+from termatlas.store.schemas import STAGE_TABLES, TABLES
 from termatlas.topics.schemas import MODEL_TERMS
 
 PAIRS = {
@@ -120,13 +122,16 @@ def add_courses(tables, language, years, topics, terms):
             tables["term_trends"].append(row | trend | course)
 
 
-def build(out, tables, skipped=(), settings=None):
+def build(out, tables, skipped=(), settings=None, part_rows=1000):
     """Stores the tables, builds their report and returns its index.html."""
     data = UPath(out) / "data"
     for name, schema in (TABLES | {"model_terms": MODEL_TERMS}).items():
         if tables[name]:
             by = ("language", "scope") if name in BY_MODEL else ()
-            parquet.write_part(pa.Table.from_pylist(tables[name], schema), data / name, "0", by)
+            table = pa.Table.from_pylist(tables[name], schema)
+            size = part_rows if "paper_id" in schema.names or name == "rejected" else len(table)
+            for start in range(0, len(table), size):
+                parquet.write_part(table.slice(start, size), data / name, f"{start:06}", by)
     duplicates = sum(bool(paper.get("duplicate_of")) for paper in tables["papers"])
     manifest = {
         "inputs": [f"{out}/papers"],
@@ -138,13 +143,18 @@ def build(out, tables, skipped=(), settings=None):
         },
         "tables": {name: f"data/{name}" for name in TABLES if name != "tuning" or tables[name]},
         "stages": {
-            "topics": {"folder": "data", "summary": {"skipped": list(skipped)}},
+            "topics": {"summary": {"skipped": list(skipped)}},
             "tuning": {"summary": {"reason": "Best C_v."}},
             "similar": {"summary": {"other_language_share": [0.2, 0.3]}},
         },
     }
-    for task in report_tasks(Result(UPath(out), manifest), UPath(out) / "report" / "files"):
-        task()
+    for name in STAGE_TABLES:
+        manifest["stages"].setdefault(name, {}).update(folder="data", files={})
+    (data / DONE).write_text("{}")
+    result = Result(UPath(out), manifest)
+    write_report(result, result.out / "report" / "files", lambda work, items: [*map(work, items)])
+    sources = [paper["source"] for paper in tables["papers"]]
+    write_local_links(result, [InputFile(source, source, 0, None) for source in sources])
     page = out / "report" / "index.html"
     page.write_text(index_page("files"), encoding="utf-8")
     return page

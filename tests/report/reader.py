@@ -42,7 +42,8 @@ class Reader:
         self.page.evaluate("document.querySelector('main').ariaBusy = false")
 
     def check_request(self, request):
-        if not request.url.startswith((self.folder, "blob:", "data:")):
+        links = self.folder.removesuffix("report/") + "local-links.js"
+        if not request.url.startswith((self.folder, links, "blob:", "data:")):
             self.faults.append(f"request for {request.url}")
 
     def settle(self):

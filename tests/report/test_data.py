@@ -10,10 +10,8 @@ import pyLDAvis
 import pytest
 from upath import UPath
 
-from termatlas.report import words
+from termatlas.report import excerpt, papers, tasks, words
 from termatlas.report.ldavis import LAMBDA_STEP, ldavis_data
-from termatlas.report.sources import file_name, link, without_folders
-from termatlas.settings import Settings, TopicSettings
 from termatlas.topics.ldavis import topic_map
 from tests.report.made_up import build, made_up
 
@@ -60,7 +58,9 @@ def test_the_index_holds_each_word_with_its_best_weight_in_each_paper(tmp_path, 
             for word in re.findall(r"\w\w+", text.lower().replace("ё", "е")):
                 expected.setdefault(word, {})[place] = weight
 
-    firsts = words.write_words(pa.table(columns | {"paper_id": [""] * 30}), UPath(tmp_path))
+    firsts = words.write_words(
+        words.word_batches(pa.table(columns | {"paper_id": [""] * 30}), 0), UPath(tmp_path)
+    )
 
     pieces = [received(tmp_path / "data" / f"words-{n}.js") for n in range(len(firsts))]
     assert len(pieces) > 1 and firsts == sorted(piece["words"][0] for piece in pieces)
@@ -71,49 +71,17 @@ def test_the_index_holds_each_word_with_its_best_weight_in_each_paper(tmp_path, 
     }
 
 
-@pytest.mark.parametrize(
-    ("url", "source", "site", "expected"),
-    [
-        ("https://a.org/1?x=@", "/in/1.pdf", "/out/report", "https://a.org/1?x=@"),
-        (" HTTP://user:p@ss@a.org/1", "/in/1.pdf", "/out/report", "HTTP://a.org/1"),
-        ("javascript:alert(1)//https://a.org", "/in/all.csv", "/out/report", None),
-        ("data:text/html,x", "/in/all.jsonl:3", "/out/report", None),
-        (None, "/me/in/a #1?.PDF", "/me/out/report", "./../../in/a%20%231%3F.PDF"),
-        (None, "/out/report/javascript:x.pdf", "/out/report", "./javascript%3Ax.pdf"),
-        (None, "s3://bucket/in/1.pdf", "s3://bucket/out/report", "./../../in/1.pdf"),
-        (None, "s3://other/in/1.pdf", "s3://bucket/out/report", None),
-        (None, "/in/1.pdf", "s3://bucket/out/report", None),
-        (None, "s3://bucket/in/1.pdf", "/out/report", None),
-    ],
-)
-def test_link_to_the_source(url, source, site, expected):
-    assert link(url, source, UPath(site)) == expected
+def test_the_report_is_the_same_however_its_work_is_divided(tmp_path, monkeypatch):
+    def files(out, **options):
+        tables = made_up("/in", papers=230)
+        tables["papers"].append(tables["papers"][0] | {"paper_id": "copy", "duplicate_of": "p0"})
+        tables["rejected"] = [{"source": f"/{n}.pdf", "reason": "empty"} for n in range(30)]
+        folder = build(out, tables, **options).parent / "files" / "data"
+        assert not (out / "data" / "files").exists()
+        return {path.name: path.read_bytes() for path in folder.iterdir()}
 
-
-@pytest.mark.parametrize(
-    ("path", "shown"),
-    [
-        ("/home/me/My papers/a.pdf", "a.pdf"),
-        ("/home/me/year=2019/a.pdf", "year=2019/a.pdf"),
-        ("s3://key:secret@bucket/stop.txt", "stop.txt"),
-        ("C:\\Users\\me\\stop.txt", "stop.txt"),
-        ("sentence-transformers/model", "sentence-transformers/model"),
-    ],
-)
-def test_paths_lose_their_folders(path, shown):
-    assert file_name(path) == shown
-
-
-def test_messages_lose_their_folders():
-    message = "/home/me/My papers/a.pdf: see '/tmp/x/b.txt', s3://bucket/c.txt and/or 1/2"
-    shown = "a.pdf: see 'b.txt', c.txt and/or 1/2"
-    assert without_folders(message, "/home/me/My papers/a.pdf") == shown
-
-
-def test_no_file_of_the_report_names_a_local_folder(tmp_path):
-    out = tmp_path / "private"
-    tables = made_up(out)
-    tables["rejected"] = [{"source": f"{out}/a.pdf", "reason": "empty", "detail": f"{out}/a.pdf"}]
-    index = build(out, tables, settings=Settings(topics=TopicSettings(stop_list=f"{out}/stop.txt")))
-    files = [path for path in index.parent.rglob("*") if path.is_file()]
-    assert files and not [path for path in files if b"private" in path.read_bytes()]
+    whole = files(tmp_path / "whole")
+    monkeypatch.setattr(tasks, "MAX_GATHERED_IN_ONE_TASK", 0)
+    monkeypatch.setattr(excerpt, "PARTS_PER_TASK", 2)
+    monkeypatch.setattr(papers, "PAPERS_AT_ONCE", papers.PAPERS_PER_PIECE)
+    assert files(tmp_path / "divided", part_rows=25) == whole

@@ -209,6 +209,8 @@ def test_search_forgives_case_yo_and_endings(read, index):
         ("систем замки", TITLES[2]),
         ("query parse Word2Vec", TITLES[3]),
         ("pars", TITLES[3]),
+        ("parsed querying", TITLES[3]),
+        ("замок системами", TITLES[2]),
     ]:
         assert reader.search(query) == [first], query
     assert reader.search("ёмкости") == [TITLES[0], "словарь 4"]  # a title before an abstract
@@ -328,10 +330,24 @@ def test_no_cell_is_a_formula(read, hostile):
 
 
 def test_huge_corpus_lists_the_newest_and_the_cited_and_says_so(read, tmp_path, monkeypatch):
-    monkeypatch.setattr("termatlas.report.papers.MAX_PAPERS", 10)
-    reader = read(build(tmp_path, made_up(tmp_path, papers=120)), "papers")
+    monkeypatch.setattr("termatlas.report.excerpt.MAX_PAPERS", 10)
+    monkeypatch.setattr("termatlas.report.excerpt.MAX_LEFT_OUT", 3)
+    tables = made_up(tmp_path, papers=120)
+    tables["rejected"] = [{"source": f"{number}.pdf", "reason": "empty"} for number in range(9)]
+    reader = read(build(tmp_path, tables), "papers")
     listed = reader.page.evaluate("loadedCatalogue.columns.paper_id")
     assert 10 < len(listed) < 30
     assert {"p0", "p2"} <= set(listed)
     assert f"{len(listed)} of 120" in reader.page.inner_text("main")
-    reader.tour()
+    reader.go("quality")
+    assert "3 of 9" in reader.page.inner_text("main")
+
+
+@pytest.mark.parametrize(("locale", "said"), [("en-US", "not tested"), ("ru-RU", "не проверялась")])
+def test_an_untested_term_is_not_called_steady(read, tmp_path, locale, said):
+    tables = made_up(tmp_path, languages=["en"])
+    tables["term_trends"][0] |= {"trend": "untested", "slope": None, "q_value": None}
+    reader = read(build(tmp_path, tables), "terms?term=corpus", locale=locale)
+    assert said in reader.texts(".facts")[0]
+    reader.go("terms?term=dictionary")
+    assert said not in reader.texts(".facts")[0]

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from upath import UPath
 
 from termatlas.paths import write_bytes
+from termatlas.report.privacy import public
+from termatlas.store.result import Result
 
 DECIMALS = 4
 
@@ -16,10 +18,20 @@ Row = dict[str, Any]
 
 
 def write_data(folder: UPath, name: str, value: object) -> None:
-    """What `load(name)` gives in the page. Browsers parse a JSON string faster than a literal."""
+    """What `load(name)` gives in the page."""
+    write_bytes(folder / "data" / f"{name}.js", data_script(name, value))
+
+
+def data_script(name: str, value: object) -> bytes:
+    """Browsers parse a JSON string faster than a literal."""
     text = msgspec.json.encode(value).decode()
-    script = b'receive("%b", %b);\n' % (name.encode(), msgspec.json.encode(text))
-    write_bytes(folder / "data" / f"{name}.js", script)
+    return b'receive("%b", %b);\n' % (name.encode(), msgspec.json.encode(text))
+
+
+def public_table(
+    result: Result, name: str, columns: list[str] | None = None, **partition: object
+) -> pa.Table:
+    return public(result.table(name, columns, **partition), result)
 
 
 def rounded(table: pa.Table) -> pa.Table:

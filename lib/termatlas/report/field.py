@@ -1,12 +1,11 @@
 """The field as a whole: what the first screen needs, the years' topics and the glossary."""
 
-from pathlib import PurePosixPath
-
 import pyarrow as pa
 from upath import UPath
 
 from termatlas.paper import LANGUAGES
-from termatlas.report.data import Row, pick, rows, where, write_data
+from termatlas.report.data import Row, pick, public_table, rows, where, write_data
+from termatlas.report.words import forms_of, words_in
 from termatlas.store.result import Result
 from termatlas.topics.schemas import ALL_YEARS
 
@@ -18,9 +17,11 @@ COURSE = ["trend", "slope", "q_value", "years", "papers"]
 
 
 def write_field(result: Result, folder: UPath) -> None:
-    topics = result.table("topics", ["language", "scope", "topic", "label", "share", "top_terms"])
-    links, trends = result.table("topic_links"), result.table("term_trends")
-    glossary, translations = result.table("glossary"), result.table("translations")
+    topics = public_table(
+        result, "topics", ["language", "scope", "topic", "label", "share", "top_terms"]
+    )
+    links, trends = public_table(result, "topic_links"), public_table(result, "term_trends")
+    glossary, translations = public_table(result, "glossary"), public_table(result, "translations")
     movers, key_terms = [], []
     for language in LANGUAGES:
         years = {
@@ -31,32 +32,31 @@ def write_field(result: Result, folder: UPath) -> None:
         terms = glossary_entries(
             where(glossary, language=language), where(trends, language=language)
         )
-        write_data(folder, f"terms-{language}", translated(terms, translations, language))
+        terms = translated(terms, translations, language)
+        write_data(folder, f"terms-{language}", {"terms": terms} | searched_forms(terms))
         movers += [term for trend in MOVING for term in surest(terms, trend)]
         key_terms += leading(terms)
     write_data(folder, "translations", rows(translations.select(["ru", "en", "papers"]), "ru"))
 
-    counts = rows(result.table("paper_counts"), "language", "year")
+    counts = rows(public_table(result, "paper_counts"), "language", "year")
     summary = {
-        "name": corpus_name(result),
         "counts": result.manifest["counts"] | {"papers": sum(row["papers"] for row in counts)},
         "weighted": result.settings.topics.method == "weighted",
         "paper_counts": counts,
-        "models": rows(result.table("models"), "language", "scope"),
+        "models": rows(public_table(result, "models"), "language", "scope"),
         "topics": rows(where(topics, scope=ALL_YEARS), "language", "topic"),
-        "topic_trends": rows(result.table("topic_trends"), "language", "topic", "year"),
+        "topic_trends": rows(public_table(result, "topic_trends"), "language", "topic", "year"),
         "movers": movers,
         "key_terms": key_terms,
     }
     write_data(folder, "summary", summary)
 
 
-def corpus_name(result: Result) -> str | None:
-    """The name of the folder or file that was read, if there was just one."""
-    match result.manifest["inputs"]:
-        case [only] if "*" not in only:
-            return PurePosixPath(only.replace("\\", "/")).name.split(".")[0]
-    return None
+def searched_forms(entries: list[Row]) -> Row:
+    """Each word's forms lead back to it, so those of names also mark a term in its sentence."""
+    names = [[entry["display"], entry["term"], *entry["translations"]] for entry in entries]
+    words = words_in(pa.chunked_array([names], pa.list_(pa.string())), weight=0)["word"]
+    return forms_of(words.unique().to_pylist())
 
 
 def surest(entries: list[Row], trend: str) -> list[Row]:

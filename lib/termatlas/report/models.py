@@ -6,8 +6,9 @@ import numpy as np
 from upath import UPath
 
 from termatlas.morphology import display_term
-from termatlas.report.data import rows, write_data
+from termatlas.report.data import public_table, rows, write_data
 from termatlas.report.ldavis import ldavis_data
+from termatlas.report.privacy import public
 from termatlas.store.result import Result
 from termatlas.topics.ldavis import distinct_names
 from termatlas.topics.matrices import model_terms
@@ -22,13 +23,13 @@ def write_models(result: Result, folder: UPath, models: list[tuple[str, str]]) -
 
 
 def model_data(result: Result, language: str, scope: str) -> dict[str, Any]:
-    topics = result.table("topics", language=language, scope=scope).sort_by("topic")
-    terms = result.table("topic_terms", TERM_COLUMNS, language=language, scope=scope)
+    topics = public_table(result, "topics", language=language, scope=scope).sort_by("topic")
+    terms = public_table(result, "topic_terms", TERM_COLUMNS, language=language, scope=scope)
     displays = dict(zip(terms["term"].to_pylist(), terms["display"].to_pylist(), strict=True))
     vocabulary, probabilities = model_terms(result, language, scope)
 
     def name(places: list[int]) -> list[str]:
-        written = vocabulary.take(places).to_pydict()
+        written = public(vocabulary.select(["term", "written"]).take(places), result).to_pydict()
         shown = {
             term: displays.get(term) or display_term(term, form, language)
             for term, form in zip(written["term"], written["written"], strict=True)

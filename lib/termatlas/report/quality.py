@@ -1,40 +1,30 @@
 """What a reader needs to judge the result: what was left out, and how it was made."""
 
-import msgspec
 from upath import UPath
 
-from termatlas.report.data import Row, rows, write_data
-from termatlas.report.sources import file_name, without_folders
-from termatlas.settings import flatten
+from termatlas.report.data import public_table, rows, write_data
+from termatlas.report.excerpt import Excerpt
+from termatlas.report.privacy import file_name
+from termatlas.settings import by_key
 from termatlas.store.result import Result
 
 TUNING_ORDER = ("language", "count", "no_below", "no_above")
 
 
-def write_quality(result: Result, folder: UPath) -> None:
+def write_quality(result: Result, excerpt: Excerpt, folder: UPath) -> None:
     tuned = "tuning" in result.manifest["tables"]
     quality = {
-        "rejected": [rejection(row) for row in rows(result.table("rejected"), "reason", "source")],
-        "duplicates": duplicates(result),
+        "rejected": rows(excerpt.rows("rejected"), "reason", "source"),
+        "duplicates": rows(excerpt.rows("duplicates"), "duplicate_of", "paper_id"),
         "skipped": result.stage_summary("topics")["skipped"],
         "neighbours": result.stage_summary("similar"),
-        "stop_suggestions": result.table("stop_suggestions").to_pylist(),
+        "stop_suggestions": public_table(result, "stop_suggestions").to_pylist(),
         "tuning": rows(result.table("tuning"), *TUNING_ORDER) if tuned else [],
         "tuning_reason": result.stage_summary("tuning")["reason"] if tuned else None,
         "settings": [
             {"setting": key, "value": file_name(value) if isinstance(value, str) else value}
-            for key, value in flatten(msgspec.to_builtins(result.settings))
+            for key, value in by_key(result.settings).items()
             if value is not None
         ],
     }
     write_data(folder, "quality", quality)
-
-
-def rejection(row: Row) -> Row:
-    detail = without_folders(row["detail"] or "", row["source"])
-    return row | {"source": file_name(row["source"]), "detail": detail}
-
-
-def duplicates(result: Result) -> list[Row]:
-    papers = result.table("papers", ["paper_id", "title", "year", "duplicate_of"])
-    return rows(papers.filter(papers["duplicate_of"].is_valid()), "duplicate_of", "paper_id")

@@ -1,10 +1,10 @@
 """The work of building a report, in pieces that may run side by side."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from upath import UPath
 
+from termatlas.report.excerpt import Excerpt, Map, gather
 from termatlas.report.field import write_field
 from termatlas.report.models import write_models
 from termatlas.report.papers import write_papers
@@ -13,19 +13,33 @@ from termatlas.report.site import write_static
 from termatlas.store.result import Result
 
 MODELS_PER_TASK = 24
+# One task gathers this many inputs' rows in less time than two more Spark jobs would take.
+MAX_GATHERED_IN_ONE_TASK = 5_000
 
 
-def report_tasks(result: Result, folder: UPath) -> Sequence[Callable[[], None]]:
+def write_report(result: Result, folder: UPath, each: Map) -> None:
+    """`each(work, items)` runs the tasks."""
+    scratch = result.out / "data" / folder.name  # if a run dies, the next one clears it away
+    counts = result.manifest["counts"]
+    is_large = counts["papers"] + counts["rejected"] > MAX_GATHERED_IN_ONE_TASK
+    excerpt = gather(result, scratch, each) if is_large else None
+
     listed = result.table("models", ["language", "scope"]).to_pylist()
     models = [(model["language"], model["scope"]) for model in listed]
-    return [partial(write_corpus, result, folder)] + [
-        partial(write_models, result, folder, models[start : start + MODELS_PER_TASK])
-        for start in range(0, len(models), MODELS_PER_TASK)
+    tasks = [
+        partial(write_corpus, result, excerpt, scratch, folder),
+        partial(write_field, result, folder),
+        *(
+            partial(write_models, result, folder, models[start : start + MODELS_PER_TASK])
+            for start in range(0, len(models), MODELS_PER_TASK)
+        ),
     ]
+    each(lambda task: task(), tasks)
+    scratch.fs.rm(scratch.path, recursive=True)
 
 
-def write_corpus(result: Result, folder: UPath) -> None:
+def write_corpus(result: Result, excerpt: Excerpt | None, scratch: UPath, folder: UPath) -> None:
+    excerpt = excerpt or gather(result, scratch, lambda work, items: list(map(work, items)))
     write_static(folder)
-    write_papers(result, folder)
-    write_field(result, folder)
-    write_quality(result, folder)
+    write_papers(excerpt, folder)
+    write_quality(result, excerpt, folder)

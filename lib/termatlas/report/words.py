@@ -1,7 +1,7 @@
 """The search index: each word with the papers that hold it, in pieces cut along the alphabet.
 
-Words are indexed as written. The page tries a query's other endings (static/search.js), and loads
-only the pieces that they fall in.
+Words are indexed as written, each with its other forms, so the page needs no rules of grammar. It
+loads only the pieces where a query's words may lie.
 """
 
 import numpy as np
@@ -9,7 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from upath import UPath
 
-from termatlas.report.data import write_data
+from termatlas.letters import fold
+from termatlas.report.data import Row, write_data
+from termatlas.report.forms import word_forms
 
 # How much a word counts by where it stands. A posting holds it in its two lowest bits.
 WEIGHTS = {
@@ -30,23 +32,41 @@ MIN_LETTERS = 2
 PAPERS_PER_BATCH = 2_000
 POSTINGS_PER_PIECE = 20_000
 
+WordBatch = tuple[pa.Array, np.ndarray]
 
-def write_words(papers: pa.Table, folder: UPath) -> list[str]:
-    """Returns the first word of each piece."""
+
+def word_batches(papers: pa.Table, first_place: int) -> list[WordBatch]:
     titles = pc.coalesce(papers["title"], papers["paper_id"])
     papers = papers.drop_columns("title").append_column("title", titles)
-    words, lists = inverted(papers)
+    return [
+        batch_pairs(papers.slice(start, PAPERS_PER_BATCH), first_place + start)
+        for start in range(0, len(papers), PAPERS_PER_BATCH)
+    ]
+
+
+def write_words(batches: list[WordBatch], folder: UPath) -> list[str]:
+    """Returns the first word of each piece."""
+    words, lists = inverted(batches)
     starts = lists.offsets.to_numpy()
     _, firsts = np.unique(starts[:-1] // POSTINGS_PER_PIECE, return_index=True)
     for number, (first, end) in enumerate(zip(firsts, [*firsts[1:], len(words)], strict=False)):
-        piece = {"words": words[first:end].to_pylist(), "postings": lists[first:end].to_pylist()}
+        piece = forms_of(words[first:end].to_pylist()) | {"postings": lists[first:end].to_pylist()}
         write_data(folder, f"words-{number}", piece)
     return [words[first].as_py() for first in firsts]
 
 
-def inverted(papers: pa.Table) -> tuple[pa.Array, pa.LargeListArray]:
+def forms_of(words: list[str]) -> Row:
+    """For the page's `learnForms`: each word's bases, and the numbers of their sets of endings."""
+    numbers: dict[frozenset[str], int] = {}
+    forms = [
+        [(base, numbers.setdefault(endings, len(numbers))) for base, endings in word_forms(word)]
+        for word in words
+    ]
+    return {"words": words, "forms": forms, "endings": list(map(sorted, numbers))}
+
+
+def inverted(batches: list[WordBatch]) -> tuple[pa.Array, pa.LargeListArray]:
     """The words in order, and the postings of each."""
-    batches = [batch_pairs(papers, start) for start in range(0, len(papers), PAPERS_PER_BATCH)]
     words = pc.unique(pa.chunked_array([own for own, _ in batches], pa.string())).sort()
     for own, pairs in batches:
         numbers = pc.index_in(own, words).to_numpy().astype(np.int64)
@@ -58,9 +78,8 @@ def inverted(papers: pa.Table) -> tuple[pa.Array, pa.LargeListArray]:
     return words, pa.LargeListArray.from_arrays(starts, pairs)
 
 
-def batch_pairs(papers: pa.Table, start: int) -> tuple[pa.Array, np.ndarray]:
+def batch_pairs(batch: pa.Table, start: int) -> WordBatch:
     """A batch's own words, and for each word and paper the pair with the weightiest posting."""
-    batch = papers.slice(start, PAPERS_PER_BATCH)
     found = pa.concat_tables(words_in(batch[name], weight) for name, weight in WEIGHTS.items())
     words = found["word"].combine_chunks().dictionary_encode()
     postings = found["posting"].to_numpy() + (start << WEIGHT_BITS)
@@ -73,9 +92,8 @@ def words_in(column: pa.ChunkedArray, weight: int) -> pa.Table:
     texts = column.combine_chunks()
     if pa.types.is_list(texts.type):
         texts = pc.binary_join(texts, " ")
-    folded = pc.replace_substring(pc.utf8_lower(texts), "ё", "е")
-    unstressed = pc.replace_substring(folded, "\N{COMBINING ACUTE ACCENT}", "")
-    lists = pc.split_pattern_regex(unstressed, r"[^\pL\pN]+")
+    folded = pa.array([fold(text or "") for text in texts.to_pylist()], pa.string())
+    lists = pc.split_pattern_regex(folded, r"[^\pL\pN]+")
     words, places = pc.list_flatten(lists), pc.list_parent_indices(lists).to_numpy()
     table = pa.table({"word": words, "posting": places << WEIGHT_BITS | weight})
     return table.filter(pc.greater_equal(pc.utf8_length(words), MIN_LETTERS))

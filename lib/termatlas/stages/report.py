@@ -9,7 +9,7 @@ from termatlas.store.result import Result
 def report(run: Run, result: Result, folder: UPath) -> str:
     """Fills `folder`, and returns the page that belongs beside it."""
     from termatlas.report.site import index_page
-    from termatlas.report.tasks import report_tasks
+    from termatlas.report.tasks import write_report
 
-    run.cluster.map(lambda task: task(), report_tasks(result, folder))
+    write_report(result, folder, run.cluster.map)
     return index_page(folder.name)

@@ -73,7 +73,7 @@ class Catalogue {
       place,
       id: paper_id[place],
       title: title[place] || paper_id[place],
-      authors: authors[place] ?? [],
+      authors: (authors[place] ?? []).filter(Boolean),
       year: year[place],
       language: language[place],
       topic: topic[place],

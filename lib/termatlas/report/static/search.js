@@ -1,48 +1,50 @@
-// Search that forgives case, ё and endings. The index holds words as written (words.py).
+// Search that forgives case, ё and endings. The index brings each word's forms (words.py).
 "use strict";
 
-const RUSSIAN_ENDINGS = (
-  " а я о е ы и у ю ь й ом ем ой ей ою ею ам ям ами ями ах ях ов ев ью ья ье ьи ьей ьям ьями ьях" +
-  " ый ий ая яя ое ее ые ие ого его ому ему ым им ых их ыми ими ую юю"
-).split(" ");
-const ENGLISH_ENDINGS = ["", "s", "es", "e", "ed", "ing", "y", "ies", "is"];
-const MIN_STEM = 3;
+// The forms of a word share its start, but for this many last letters: ошиб-ками, stud-ying.
+const LONGEST_ENDING = 4;
+const MIN_SHARED_START = 3;
 const MIN_LETTERS = 2;
 const WEIGHT_BITS = 2;
 const UNFINISHED_WORD_WEIGHT = 0.4;
-const WORD = /[\p{L}\p{N}\u0301]+/gu;
+const WORD = /[\p{L}\p{N}\u0300\u0301\u00ad]+/gu;
 
+/** As `fold` in letters.py, which the index went through. */
 const fold = (text) =>
-  text.normalize("NFC").toLowerCase().replaceAll("ё", "е").replaceAll("\u0301", "");
+  text.normalize("NFKC").toLowerCase().replaceAll("ё", "е").replace(/[\u0300\u0301\u00ad]/g, "");
 
 const wordsOf = (text) =>
   (fold(text).match(WORD) ?? []).filter((word) => word.length >= MIN_LETTERS);
 
-/** A vowel comes and goes before a last к or ц: ошибка, ошибок; образец, образца. */
-const withFleetingVowel = (stem) => [
-  stem,
-  stem.replace(/(?<=..)[ое]([кц])$/, "$1"),
-  stem.replace(/(?<=[^аеиоуыэюя])к$/, "ок"),
-  stem.replace(/(?<=[^аеиоуыэюя])([кц])$/, "е$1"),
-];
+/** For each word that the loaded data has told of: its bases, each with its endings. */
+const knownForms = new Map();
+
+function learnForms(data) {
+  if (data.isLearned) return;
+  const sets = data.endings.map((endings) => new Set(endings));
+  data.words.forEach((word, index) =>
+    knownForms.set(
+      word,
+      data.forms[index].map(([base, number]) => [base, sets[number]]),
+    ),
+  );
+  data.isLearned = true;
+}
+
+const isFormOf = (form, word) =>
+  knownForms
+    .get(word)
+    ?.some(([base, endings]) => form.startsWith(base) && endings.has(form.slice(base.length)));
 
 /** One word of a query: it matches its other forms, and less so the words that it begins. */
 class QueryWord {
   constructor(word) {
-    const endings = /[а-я]$/.test(word) ? RUSSIAN_ENDINGS : ENGLISH_ENDINGS;
-    const stems = endings
-      .filter((ending) => word.endsWith(ending) && word.length - ending.length >= MIN_STEM)
-      .flatMap((ending) => withFleetingVowel(word.slice(0, word.length - ending.length)));
     this.word = word;
-    this.stems = [...new Set([word, ...stems])];
-    this.forms = new Set([
-      word,
-      ...stems.flatMap((stem) => endings.map((ending) => stem + ending)),
-    ]);
+    this.start = word.slice(0, Math.max(MIN_SHARED_START, word.length - LONGEST_ENDING));
   }
 
   weigh(word) {
-    if (this.forms.has(word)) return 1;
+    if (word === this.word || isFormOf(this.word, word) || isFormOf(word, this.word)) return 1;
     return word.startsWith(this.word) ? UNFINISHED_WORD_WEIGHT : 0;
   }
 }
@@ -77,17 +79,16 @@ async function searchPapers(catalogue, query) {
 
 async function scoreWord(catalogue, wanted) {
   const firstWords = catalogue.columns.word_pieces;
-  const numbers = wanted.stems.flatMap((stem) =>
-    d3.range(
-      Math.max(0, d3.bisectRight(firstWords, stem) - 1),
-      d3.bisectRight(firstWords, `${stem}\uffff`),
-    ),
+  const numbers = d3.range(
+    Math.max(0, d3.bisectRight(firstWords, wanted.start) - 1),
+    d3.bisectRight(firstWords, `${wanted.start}\uffff`),
   );
-  const pieces = await Promise.all([...new Set(numbers)].map((number) => load(`words-${number}`)));
+  const pieces = await Promise.all(numbers.map((number) => load(`words-${number}`)));
+  pieces.forEach(learnForms);
   const scores = new Float32Array(catalogue.size);
   for (const { words, postings } of pieces) {
     words.forEach((word, index) => {
-      const likeness = wanted.weigh(word);
+      const likeness = word.startsWith(wanted.start) && wanted.weigh(word);
       if (!likeness) return;
       for (const posting of postings[index]) {
         const place = posting >> WEIGHT_BITS;

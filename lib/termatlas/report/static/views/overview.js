@@ -11,11 +11,7 @@ views.overview = async (parameters) => {
   const course = topics.length > 0 && topicCourseCard(topics, head);
   const movers = ["rising", "falling"].map((trend) => moversCard(language, trend)).filter(Boolean);
   return [
-    pageHead(
-      [t("atlas"), summary.name && el("span.name", ` / ${summary.name}`)],
-      corpusFacts(),
-      languageSwitch(languages, language),
-    ),
+    pageHead(t("atlas"), corpusFacts(), languageSwitch(languages, language)),
     el(
       "div.columns",
       topics.length ? topicsCard(topics) : card({ title: t("topics") }, noModels()),

@@ -9,6 +9,7 @@ views.paper = async ({ id }) => {
   const back = el("a.back", { href: lastSearch }, t("allPapers"));
   if (!paper) return [back, pageHead(t("noSuchPaper"))];
   const details = await catalogue.details(paper);
+  const link = details.url ?? (details.file && (await localLinks())?.[details.file]);
   const facts = [paper.authors.join(", "), paper.year, languageName(paper.language)];
   return [
     back,
@@ -16,7 +17,7 @@ views.paper = async ({ id }) => {
       "div.paper-head",
       el("h1", { lang: paper.language }, paper.title),
       details.other_title && el("p.translation", details.other_title),
-      el("p.lead", joined([...facts.filter(Boolean), sourceLink(details)], " · ")),
+      el("p.lead", joined([...facts.filter(Boolean), sourceLink(link, details.source)], " · ")),
     ),
     el("div.columns.wide-first", abstractCard(paper, details), mixCard(paper, details.topics)),
     el(
@@ -36,8 +37,19 @@ views.paper = async ({ id }) => {
   ];
 };
 
-/** `url` is a web address or a relative path to a file: sources.py lets nothing else through. */
-function sourceLink({ url, source }) {
+let loadedLinks;
+
+/** They lie beside the folder `report` while it is in OUT. A published copy goes without. */
+const localLinks = () =>
+  (loadedLinks ??= /\/report\/[^/]*$/.test(location.pathname)
+    ? loadScript("../../local-links.js").then(
+        () => received.get("local-links"),
+        () => ({}),
+      )
+    : {});
+
+/** `url` is a web address or a relative path to a file: privacy.py and links.py give no other. */
+function sourceLink(url, source) {
   if (!url) return el("span.source", source);
   const text = url.startsWith(".") ? t("openFile", source) : t("openSource");
   return el("a.source", { href: url, target: "_blank", rel: "noopener noreferrer" }, text);

@@ -66,6 +66,9 @@ function stopWordsCard(suggestions) {
   );
 }
 
+const partly = (rows, total) =>
+  rows.length < total && `${t("partlyListed", number(rows.length), number(total))} `;
+
 function rejectedCard(rejected) {
   const reasons = [...groupBy(rejected, ({ reason }) => reason)].map(
     ([reason, rows]) => `${named("reason", reason)}: ${number(rows.length)}`,
@@ -75,7 +78,8 @@ function rejectedCard(rejected) {
     { title: t("reason"), cell: ({ reason }) => named("reason", reason) },
     { title: t("detail"), cell: ({ detail }) => detail },
   ];
-  const head = { title: t("setAside"), note: reasons.join(" · "), name: "rejected" };
+  const note = [partly(rejected, summary.counts.rejected), reasons.join(" · ")];
+  const head = { title: t("setAside"), note, name: "rejected" };
   return tableCard(head, columns, rejected);
 }
 
@@ -86,7 +90,8 @@ function duplicatesCard(duplicates, catalogue) {
     { title: t("year"), cell: ({ year }) => year ?? "–" },
     { title: t("countedInstead"), cell: ({ duplicate_of }) => original(duplicate_of) },
   ];
-  const head = { title: t("duplicates"), note: t("duplicates.note"), name: "duplicates" };
+  const note = [partly(duplicates, summary.counts.duplicates), t("duplicates.note")];
+  const head = { title: t("duplicates"), note, name: "duplicates" };
   return tableCard(head, columns, duplicates);
 }
 

@@ -6,11 +6,13 @@ const TERM_PAPERS = 10;
 views.terms = async (parameters) => {
   const languages = corpusLanguages();
   const language = oneOf(languages, parameters.language);
-  const [terms, translations, catalogue] = await Promise.all([
+  const [glossary, translations, catalogue] = await Promise.all([
     load(`terms-${language}`),
     load("translations"),
     loadCatalogue(),
   ]);
+  const { terms } = glossary;
+  learnForms(glossary);
   const filtered = terms.filter(
     (term) =>
       (!parameters.topic || String(term.topic) === parameters.topic) &&
@@ -141,7 +143,7 @@ function termCards(term, catalogue) {
       el(
         "div.facts",
         el("span", facts.filter(Boolean).join(" · ")),
-        term.course && trendMark(term.course),
+        term.course && (trendMark(term.course) || el("span", named("trend", term.course.trend))),
         topic && topicLink(topic),
       ),
       term.sentence &&
