@@ -78,7 +78,7 @@ def test_any_text_gives_real_spans_and_finite_features(language, informal):
     pieces = [*(ENGLISH.text + " " + RUSSIAN.text).split(), *"\n()«»-'.,0", "(AB)", "x" * 200, "İ"]
     for size in [0, 1, 1, 2, 2, 3, 5, 8, 30, 300, 5000]:
         text = "".join(draw.choice(pieces) + draw.choice([" ", " ", ""]) for _ in range(size))
-        row = candidate_row(Paper(language, sections=[Section(None, text)]), informal)
+        row = candidate_row(Paper(language, sections=[Section(None, text)]), informal=informal)
         batch = CandidateBatch.of([row])
         assert all(written in text for written in batch.written)
         assert len(set(batch.keys)) == len(batch.features) == len(batch.written) <= MAX_CANDIDATES

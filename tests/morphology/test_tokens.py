@@ -9,6 +9,7 @@ from termatlas.morphology import (
     analyse_words,
     display,
     lemmatize,
+    memo,
     noun_phrases,
     possible_lemmas,
     shared_lemmas,
@@ -96,3 +97,11 @@ def test_result_does_not_depend_on_earlier_texts():
 def test_mistakes_are_named(words, language):
     with pytest.raises(UserError):
         lemmatize(words, language)
+
+
+def test_remembered_answers_are_bounded_and_stay_right(monkeypatch):
+    monkeypatch.setattr(memo, "REMEMBERED_WORDS", 2)
+    asked = []
+    upper = memo.remembered(lambda word: asked.append(word) or word.upper())
+    assert "".join(map(upper, "ababca")) == "ABABCA"
+    assert asked == list("abca")

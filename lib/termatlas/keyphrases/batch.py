@@ -91,7 +91,7 @@ def within(papers: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return papers.astype(np.uint64) << np.uint64(32) | keys
 
 
-def candidate_row(paper: Paper, informal: bool = False) -> dict[str, Any]:
+def candidate_row(paper: Paper, *, informal: bool = False) -> dict[str, Any]:
     columns = candidate_columns(paper, analyse(paper.text, paper.language), informal)
     return columns | {"language": paper.language}
 

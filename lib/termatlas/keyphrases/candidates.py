@@ -1,6 +1,5 @@
 """A paper's candidate phrases, found and described from that paper alone."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import pyarrow as pa
 
 from termatlas.keyphrases.features import Text, own_features
 from termatlas.keyphrases.informal import informal_phrases
-from termatlas.keyphrases.keys import KEY, Stems, keyword_keys, text_key
+from termatlas.keyphrases.keys import BASE, KEY, Stems, keyword_keys, text_key
 from termatlas.keyphrases.mentions import Mentions
 from termatlas.keyphrases.zones import Zone, token_zones
 from termatlas.morphology import Tag, Tokens, noun_phrases
@@ -18,7 +17,11 @@ MAX_CANDIDATES = 300
 MAX_CHARACTERS = 120
 # For 1 to 5 or more words. Russian authors list single words more often than English ones.
 LENGTH_BONUS = {"en": (-1.2, 0.3, 0, -0.6, -1.2), "ru": (-0.5, 0.3, -0.2, -0.8, -1.4)}
+# A phrase's promise falls with its first place, counted from so many tokens before the text.
+LATENESS_WEIGHT, LEAD_IN = 0.4, 50
+FRONT_BONUS = 0.5
 WORD_SLOTS = 6
+ENDING_LETTERS = 3
 # Keys of a candidate's traits, by which a ranker looks up how often authors chose its like.
 TRAITS = ("first", "last", "before", "after", "tags", "ending")
 
@@ -78,10 +81,11 @@ def promising(text: Text) -> np.ndarray:
     if len(every.count) <= MAX_CANDIDATES:
         return np.ones(len(every.count), bool)
     first = every.start[every.first]
-    length = np.minimum(every.end[every.first] - first, 5)
-    length_bonus = np.array(LENGTH_BONUS[text.tokens.language])[length - 1]
+    length = every.end[every.first] - first
+    length_bonus = np.take(LENGTH_BONUS[text.tokens.language], length - 1, mode="clip")
+    lateness = LATENESS_WEIGHT * np.log(first + LEAD_IN)
     in_front = text.zone[first] <= Zone.ABSTRACT
-    promise = np.log(every.count) - 0.4 * np.log(first + 50) + 0.5 * in_front + length_bonus
+    promise = np.log(every.count) - lateness + FRONT_BONUS * in_front + length_bonus
     is_kept = np.zeros(len(promise), bool)
     is_kept[np.argsort(-promise, kind="stable")[:MAX_CANDIDATES]] = True
     return is_kept
@@ -90,12 +94,12 @@ def promising(text: Text) -> np.ndarray:
 def typical_mentions(text: Text, kept: Mentions) -> np.ndarray:
     """For each phrase a mention in its commonest wording: in full, and in prose if there is one."""
     lemmas = slots(text.tokens.lemma + 1, kept.start, kept.end)
-    wording = lemmas.astype(np.uint64) @ (np.uint64(1_000_003) ** np.arange(WORD_SLOTS, dtype="u8"))
+    wording = lemmas.astype(np.uint64) @ (np.uint64(BASE) ** np.arange(WORD_SLOTS, dtype="u8"))
     _, same, counts = np.unique(wording, return_inverse=True, return_counts=True)
     zone = text.zone[kept.start]
     in_prose = (zone != Zone.TITLE) & (zone != Zone.HEADING)
     mid_sentence = text.tokens.sentence[kept.start - 1] == text.tokens.sentence[kept.start]
-    return kept.best(~kept.is_acronym * (4 * counts[same] + 2 * in_prose + mid_sentence))
+    return kept.best(~kept.is_acronym, counts[same], in_prose, mid_sentence)
 
 
 def slots(values: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
@@ -108,18 +112,14 @@ def traits(text: Text, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     tokens, is_single = text.tokens, end - start == 1
     # Linking words and punctuation have no key, so their tags and lengths tell them apart.
     neighbour = text.words + tokens.tag + len(Tag) * (tokens.end - tokens.start) * (text.words == 0)
-    endings = np.fromiter(map(ending_key, tokens.lemmas), KEY, len(tokens.lemmas))
+    last_lemmas = (tokens.lemmas[lemma] for lemma in tokens.lemma[end - 1].tolist())
+    endings = np.array([text_key(lemma[-ENDING_LETTERS:]) for lemma in last_lemmas], KEY)
     columns = {
         "first": text.words[start] + is_single,
         "last": text.words[end - 1] + is_single,
         "before": neighbour.take(start - 1, mode="clip"),
         "after": neighbour.take(end, mode="clip"),
         "tags": slots(tokens.tag + 1, start, end) @ ((len(Tag) + 1) ** np.arange(WORD_SLOTS)),
-        "ending": endings[tokens.lemma[end - 1]] + is_single,
+        "ending": endings + is_single,
     }
     return np.array([columns[name] for name in TRAITS]).astype(KEY).T
-
-
-@lru_cache(200_000)
-def ending_key(lemma: str) -> int:
-    return text_key(lemma[-3:])

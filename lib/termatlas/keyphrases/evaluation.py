@@ -22,6 +22,7 @@ from termatlas.settings import Settings
 
 CUTS = (5, 10, 15)
 RESAMPLES = 1000
+INTERVAL = (2.5, 97.5)  # percentiles
 DEFAULTS = Settings()
 
 Wording = tuple[str, ...]
@@ -88,7 +89,7 @@ def evaluate_collection(
     name: str, papers: list[Paper], ranker: Ranker, settings: Settings
 ) -> Evaluation:
     informal = settings.keyphrases.informal
-    corpus = list(batches(candidate_row(paper, informal) for paper in papers))
+    corpus = list(batches(candidate_row(paper, informal=informal) for paper in papers))
     gold = [set(wordings(paper.author_keywords, paper.language)) - {()} for paper in papers]
     sizes = np.array([len(phrases) for phrases in gold])
 
@@ -162,6 +163,6 @@ def estimates(hits: np.ndarray, sizes: np.ndarray, cut: int, seed: int) -> list[
     found, wanted = np.array(sums).T
     figures = (found / (cut * count), found / wanted, 2 * found / (cut * count + wanted))
     return [
-        Estimate(*np.round([100 * first, *np.percentile(rest, [2.5, 97.5]) * 100], 1).tolist())
+        Estimate(*np.round([100 * first, *np.percentile(rest, INTERVAL) * 100], 1).tolist())
         for first, *rest in figures
     ]

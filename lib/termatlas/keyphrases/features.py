@@ -5,7 +5,6 @@ Approaches in Scientific Articles".
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from termatlas.keyphrases.keys import span_sums
 from termatlas.keyphrases.mentions import Mentions
 from termatlas.keyphrases.zones import Zone
 from termatlas.morphology import Tag, Tokens
+from termatlas.morphology.memo import remembered
 from termatlas.morphology.slots import PLURAL
 
 Columns = dict[str, np.ndarray]
@@ -21,6 +21,8 @@ QUOTES, BRACKETS, COMMAS = frozenset('"«»“”„'), frozenset("()"), frozens
 STYLES = ("capital", "upper", "hyphen", "digit", "tiny", "quote", "bracket", "comma")
 NEIGHBOURS = (*(tag.name.lower() for tag in Tag), "quote", "bracket", "comma", "sentence_edge")
 STRETCHES = 10
+TINY_WORD = 2
+FIRST_TOKENS = 3  # added to a place, so that the very first is not far better than the next
 
 FEATURES = (
     *("russian", "tokens", "has_title", "repetition"),
@@ -48,7 +50,7 @@ class Text:
 def own_features(text: Text, kept: Mentions, shown: np.ndarray) -> np.ndarray:
     """A row of FEATURES for each kept phrase; `shown` is the mention that stands for it."""
     start, end = kept.start[shown], kept.end[shown]
-    styles = np.array([style(form) for form in text.tokens.forms], np.uint8)[text.tokens.form]
+    styles = np.fromiter(map(style, text.tokens.forms), np.uint8)[text.tokens.form]
     styles = np.unpackbits(styles[None], axis=0, bitorder="little").view(bool)
     columns = (
         paper_features(text)
@@ -64,15 +66,17 @@ def own_features(text: Text, kept: Mentions, shown: np.ndarray) -> np.ndarray:
     return matrix.T
 
 
-@lru_cache(200_000)
+@remembered
 def style(form: str) -> int:
     """One bit for each of STYLES."""
+    if form.isalpha() and form.islower() and len(form) > TINY_WORD:
+        return 0  # as most words are
     holds = (
         form[0].isupper(),
         form[1:] != form[1:].lower(),
         "-" in form[1:],
         any(map(str.isdigit, form)),
-        len(form) <= 2,
+        len(form) <= TINY_WORD,
         form in QUOTES,
         form in BRACKETS,
         form in COMMAS,
@@ -100,7 +104,7 @@ def position_features(text: Text, kept: Mentions) -> Columns:
         "count": np.log(kept.count),
         "relative_count": np.log(kept.count / kept.count.max()),
         "once": kept.count == 1,
-        "first": np.log(first + 3),
+        "first": np.log(first + FIRST_TOKENS),
         "first_share": first / size,
         "last_share": kept.start[kept.first + kept.count - 1] / size,
         "mean_share": kept.total(kept.start) / kept.count / size,
@@ -195,7 +199,7 @@ def shape_features(
     def share(holds: np.ndarray) -> np.ndarray:
         return span_sums(holds.astype(np.int32), start, end) / words
 
-    capital, upper, hyphen, digit, tiny = styles[:5]
+    capital, upper, hyphen, digit, tiny = styles[: STYLES.index("quote")]
     # Titles, headings and the starts of sentences have capitals whatever their words are.
     is_prose = (text.zone != Zone.TITLE) & (text.zone != Zone.HEADING)
     capital = capital & is_prose & (np.diff(tokens.sentence, prepend=-1) == 0)

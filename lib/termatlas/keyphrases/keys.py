@@ -10,14 +10,13 @@ only finds what a ranker has learned of phrases made of these words.
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
 from termatlas.morphology import Tokens, analyse, stem
+from termatlas.morphology.memo import remembered
 from termatlas.morphology.order import OF, telling_words
-from termatlas.morphology.spelling import REMEMBERED_FORMS
 
 KEY = np.uint32  # sums and products wrap around
 KEY_RANGE = 2**32
@@ -81,7 +80,7 @@ def text_key(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-@lru_cache(REMEMBERED_FORMS)
+@remembered
 def stem_keys(lemma: str) -> tuple[int, ...]:
     return tuple(OF_KEY if word == OF else text_key(stem(word)) for word in telling_words(lemma))
 
@@ -123,5 +122,7 @@ def span_sums(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.nd
 
 def find(sorted_keys: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each of `keys` is in `sorted_keys`, which is not empty, and whether it is there."""
-    places = np.minimum(np.searchsorted(sorted_keys, keys), len(sorted_keys) - 1)
+    order = keys.argsort(axis=None)  # keys in order are found twice as fast, the sort included
+    places = np.empty(keys.shape, np.int64)
+    places.put(order, np.minimum(sorted_keys.searchsorted(keys.take(order)), len(sorted_keys) - 1))
     return places, sorted_keys[places] == keys

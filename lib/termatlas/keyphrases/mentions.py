@@ -45,6 +45,7 @@ class Mentions:
         """The sum over each phrase's mentions, which the last axis of `values` lists."""
         return np.add.reduceat(values, self.first, axis=-1, dtype=np.float32)
 
-    def best(self, merit: np.ndarray) -> np.ndarray:
-        """Each phrase's earliest mention of the highest merit."""
-        return np.lexsort((-merit, self.key))[self.first]
+    def best(self, *merits: np.ndarray) -> np.ndarray:
+        """Each phrase's earliest mention among the best by the first merit, then by the next."""
+        faults = [-merit.astype(np.int32) for merit in reversed(merits)]
+        return np.lexsort((*faults, self.key))[self.first]

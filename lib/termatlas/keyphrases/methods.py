@@ -23,11 +23,12 @@ SECTION_YIELD = {
     "in_introduction": 0.3,
     "in_conclusion": 0.3,
 }
+TIE_BREAKER = 0.01
 
 
 @dataclass(frozen=True)
 class Case:
-    """Candidates with all the evidence on them."""
+    """Candidates with all that other papers say of them."""
 
     batch: CandidateBatch
     known: Sightings  # from the ranker's training papers
@@ -68,7 +69,7 @@ def kea(case: Case, ranker: Ranker) -> np.ndarray:
         odds[np.searchsorted(edges[:-1], value)]
         for value, (edges, odds) in zip(values, ranker.kea, strict=True)
     )
-    return probability(log_odds + 0.01 * np.log(values[0]))
+    return probability(log_odds + TIE_BREAKER * np.log(values[0]))
 
 
 def features(case: Case, ranker: Ranker) -> np.ndarray:

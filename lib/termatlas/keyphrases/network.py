@@ -31,13 +31,17 @@ class Network:
         return cls(inputs.mean(0), np.maximum(inputs.std(0), LEAST_SCALE), layers)
 
     def standardised(self, inputs: np.ndarray) -> np.ndarray:
-        return np.clip((inputs - self.mean) / self.scale, -MOST_DEVIATIONS, MOST_DEVIATIONS)
+        values = inputs - self.mean
+        values /= self.scale  # in place, as a batch's inputs are megabytes
+        return values.clip(-MOST_DEVIATIONS, MOST_DEVIATIONS, out=values)
 
     def log_odds(self, inputs: np.ndarray) -> np.ndarray:
         *hidden, last = self.layers
         values = self.standardised(inputs)
         for layer in hidden:
-            values = np.maximum(values @ layer[:-1] + layer[-1], 0)
+            values = values @ layer[:-1]
+            values += layer[-1]
+            np.maximum(values, 0, out=values)
         return (values @ last[:-1] + last[-1])[:, 0]
 
     def fitted(

@@ -13,13 +13,14 @@ from termatlas.errors import UserError
 from termatlas.keyphrases.inputs import INPUT_COUNT
 from termatlas.keyphrases.keys import KEY, text_key
 from termatlas.keyphrases.network import HIDDEN, Network
-from termatlas.keyphrases.tally import Tally
+from termatlas.keyphrases.tally import COUNTS, Tally
 from termatlas.paper import Paper
 from termatlas.paths import fingerprint, locate
 
 FORMAT = 1  # changes with the meaning of any feature or key
 MAX_BYTES = 500_000_000
 KEA_BINS = 10
+OPENING, KEY_LETTERS = 1000, 150  # a paper is known by the first letters of its opening
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Ranker:
 
 def paper_key(paper: Paper) -> int:
     """The same for a paper however it was stored or read."""
-    return text_key("".join(filter(str.isalpha, paper.text[:1000].casefold()))[:150])
+    return text_key("".join(filter(str.isalpha, paper.text[:OPENING].casefold()))[:KEY_LETTERS])
 
 
 def load_ranker(name: str | None = None) -> Ranker:
@@ -111,7 +112,7 @@ def check(arrays: dict[str, np.ndarray]) -> None:
         "mean": (np.float32, (members or 1, INPUT_COUNT)),
         "scale": (np.float32, (members, INPUT_COUNT)),
         "key_steps": (KEY, (keys,)),
-        "counts": (np.int32, (3, keys)),
+        "counts": (np.int32, (len(COUNTS), keys)),
         "kea": (np.float32, (2, 2, KEA_BINS)),
         "papers": (KEY, (papers,)),
     } | {

@@ -14,6 +14,7 @@ WINDOW = 10
 DAMPING = 0.7
 STEPS = 20
 USUAL_WORDS = 2
+LEAST_PROBABILITY = 1e-12
 GRAPH_TAGS = (Tag.NOUN, Tag.NAME, Tag.ADJECTIVE, Tag.PARTICIPLE)
 
 
@@ -30,7 +31,7 @@ class WordTopics:
         pairs = [(row, word_key(word)) for row, term in enumerate(terms) for word in term.split()]
         rows, words = np.array([*pairs, (0, 0)], np.int64).T
         keys, word = np.unique(words.astype(KEY), return_inverse=True)
-        sums = np.full((len(keys), probabilities.shape[1]), 1e-12)
+        sums = np.full((len(keys), probabilities.shape[1]), LEAST_PROBABILITY)
         np.add.at(sums, word, probabilities[rows])
         return cls(keys, sums / sums.sum(1, keepdims=True))
 

@@ -20,6 +20,8 @@ HYPHENATED_PREFIX = re.compile(r"\b(multi|non|semi|pre|re|co|sub|inter|meta|anti
 
 def telling_words(folded: str) -> list[str]:
     """The words that tell phrases apart. A hyphen parts words as a space does."""
+    if folded.isalpha():  # as most are, and much faster
+        return [] if folded in EMPTY_WORDS else [folded]
     parts = WORD_PART.findall(HYPHENATED_PREFIX.sub(r"\1", folded))
     return [part for part in parts if part not in EMPTY_WORDS]
 
@@ -34,7 +36,8 @@ def ordered_stems(phrase: str) -> tuple[str, ...]:
 
 def are_opposed(phrase: str, other: str) -> bool:
     """Do the words that they share stand in different orders? Then neither repeats the other."""
-    ours, theirs = ordered_stems(phrase), ordered_stems(other)
-    shorter, longer = sorted([ours, theirs], key=len)
+    if phrase.isalpha() or other.isalpha():  # a lone word has no order
+        return False
+    shorter, longer = sorted([ordered_stems(phrase), ordered_stems(other)], key=len)
     remaining = iter(longer)  # each `in` goes on from where the last one stopped
     return not all(word in remaining for word in shorter if word in longer)

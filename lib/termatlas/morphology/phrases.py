@@ -5,6 +5,8 @@ by a preposition. Russian: agreeing adjectives and a noun, followed by more in t
 names, or by one preposition.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from termatlas.morphology import slots
@@ -24,6 +26,7 @@ ROLES = {Tag.NOUN: HEAD, Tag.NAME: HEAD, Tag.ADJECTIVE: MODIFIER, Tag.PARTICIPLE
 ROLE_OF_TAG = np.array([ROLES.get(tag, 0) for tag in Tag], np.uint8)
 
 
+@lru_cache(1)  # terms and keyphrases ask in turn
 def noun_phrases(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """Each span's first token and length. Nested spans and single nouns are included."""
     role = roles(tokens)

@@ -8,7 +8,7 @@ from termatlas.morphology.analysis import DICTIONARIES, check_language
 from termatlas.morphology.english import lexicon
 from termatlas.morphology.russian import citation, readings
 from termatlas.morphology.russian.paradigms import Kind
-from termatlas.morphology.spelling import REMEMBERED_FORMS, has_inner_capital, is_acronym
+from termatlas.morphology.spelling import has_inner_capital, is_acronym
 
 PART = re.compile(r"[^\W_]+")
 CAPITAL_PREPOSITIONS = frozenset("ВКСОУИ")
@@ -23,7 +23,7 @@ def display_term(term: str, written: str, language: str) -> str:
     return term if is_lone_lemma else display(written, language) or term
 
 
-@lru_cache(REMEMBERED_FORMS)
+@lru_cache(2**16)
 def display(written: str, language: str, plural: bool | None = None) -> str:
     """«Акцентных схем» becomes «акцентная схема», and "Neural Networks" "neural networks".
 
@@ -46,6 +46,9 @@ def plain_words(written: str, language: str) -> list[str]:
 
 def in_plain_case(word: str, language: str, first: bool, in_heading: bool) -> str:
     """Lowers the capitals that are owed to a heading or to the start of a sentence."""
+
+    if word.islower():
+        return word
 
     def plain(match: re.Match[str]) -> str:
         part = match[0]

@@ -8,7 +8,6 @@ from termatlas.morphology.tokens import Tag
 
 DATA = Path(__file__).parent / "data"
 
-REMEMBERED_FORMS = 2**17  # per language and process, at about 400 bytes each
 LONGEST_WORD = 60
 # Up to this length capitals mark an acronym even if the letters spell a word: MAP, ПО.
 SHORT_ACRONYM = 4

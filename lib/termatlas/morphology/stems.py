@@ -10,9 +10,9 @@ from functools import lru_cache
 import Stemmer
 
 from termatlas.letters import fold, is_russian
-from termatlas.morphology.spelling import REMEMBERED_FORMS
 
-RUSSIAN, ENGLISH = Stemmer.Stemmer("russian"), Stemmer.Stemmer("porter")
+# Their own caches cost more than they save.
+RUSSIAN, ENGLISH = (Stemmer.Stemmer(name, maxCacheSize=0) for name in ("russian", "porter"))
 # The shortest stem of at least four letters (three for a plain Russian ending) that a suffix ends.
 FAMILY = {
     "ru": re.compile(
@@ -40,7 +40,7 @@ def without_suffix(word: str, language: str) -> str:
     return match[match.lastindex or 0] if match else word
 
 
-@lru_cache(REMEMBERED_FORMS)
+@lru_cache(2**16)
 def word_family(lemma: str) -> str:
     """The same value for семантика and семантический, or semantics and semantic."""
     language = "ru" if is_russian(lemma) else "en"

@@ -23,7 +23,7 @@ class Tag(IntEnum):
     OTHER = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tokens:
     language: str
     text: str

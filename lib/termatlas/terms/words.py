@@ -1,7 +1,6 @@
 """The words of one paper that topics may count, and where phrases could start among them."""
 
 import re
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import pyarrow as pa
 
 from termatlas.letters import CYRILLIC, LATIN
 from termatlas.morphology import noun_phrases
+from termatlas.morphology.memo import remembered
 from termatlas.morphology.tokens import Tag, Tokens
 from termatlas.paper import Paper
 
@@ -26,6 +26,7 @@ WORD_SCHEMA = pa.schema(
 
 MAX_PHRASE_WORDS = 4
 MIN_PARAGRAPH_CHARACTERS = 100
+ENGLISH_WORDS_PER_RUSSIAN = 3  # above this a sentence is English
 MAX_FOREIGN_RUN = 3  # longer runs of Latin-script words are English, not a borrowed term
 NAMING_TAGS = (Tag.NOUN, Tag.NAME, Tag.ADJECTIVE)
 
@@ -87,7 +88,7 @@ def without_asides(paper: Paper) -> str:
     return " , ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
-@lru_cache(maxsize=500_000)
+@remembered
 def form_kind(form: str) -> int:
     script = IS_CYRILLIC if CYRILLIC.search(form) else IS_LATIN if LATIN.search(form) else 0
     long_enough = len(form) > 2 or form.isupper()
@@ -103,6 +104,8 @@ def is_foreign(kind: np.ndarray, tokens: Tokens) -> np.ndarray:
     # A comma ends a run, so a list of tools survives, unless the sentence is mostly English.
     run = np.cumsum(~latin)
     in_long_run = np.bincount(run, latin)[run] > MAX_FOREIGN_RUN
-    in_english_sentence = 3 * russian_words < np.bincount(tokens.sentence, latin)
+    in_english_sentence = (
+        np.bincount(tokens.sentence, latin) > ENGLISH_WORDS_PER_RUSSIAN * russian_words
+    )
     foreign: np.ndarray = latin & (in_long_run | in_english_sentence[tokens.sentence])
     return foreign

@@ -37,7 +37,7 @@ class Word(NamedTuple):
     noun: str
     verb: str
     adjective: str
-    is_name: bool
+    is_name: bool = False
 
 
 class Lexicon(NamedTuple):
@@ -82,13 +82,13 @@ def read(form: str, known: Lexicon) -> Word:
     written = form[len(form) - len(last) :]
     if is_acronym(written, last in known.rows) or has_inner_capital(written):
         is_plural = form[-1] == "s" and form[-3:-1].isupper()
-        return Word("<name>", word, word[:-1] if is_plural else word, word, word, True)
+        return Word("<name>", word, word[:-1] if is_plural else word, word, word, is_name=True)
     if row is not None:
         noun, verb, adjective = (lemma or word for lemma in known.lemmas[row].split(","))
         return Word(word, word, noun, verb, adjective, bool(known.proper[row]))
     if hyphen and last:
         noun = head + hyphen + read(last, known).noun
-        return Word(f"<-{compound_kind(last)}>", word, noun, word, word, False)
+        return Word(f"<-{compound_kind(last)}>", word, noun, word, word)
     if form[0].isupper() and not word.endswith("s") and not COMMON_ENDING.search(word):
         return invariable("<name>", word, is_name=True)
     return guess(word)
@@ -117,7 +117,7 @@ def guess(word: str) -> Word:
     ending = ending_of(word)
     noun = singular(word) if ending == "s" else word
     verb = infinitive(word.removesuffix(ending)) if ending in ("ing", "ed") else noun
-    return Word(f"<{ending}>", word, noun, verb, word, False)
+    return Word(f"<{ending}>", word, noun, verb, word)
 
 
 def singular(plural: str) -> str:

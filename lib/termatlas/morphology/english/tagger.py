@@ -6,14 +6,13 @@ learned from unambiguous words in papers carries over to ambiguous ones.
 
 import struct
 from collections.abc import Mapping
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
 from termatlas.morphology import slots
 from termatlas.morphology.english.lexicon import lexicon, model, read
-from termatlas.morphology.spelling import REMEMBERED_FORMS
+from termatlas.morphology.memo import remembered
 from termatlas.morphology.tokenizer import numbered, windows
 from termatlas.morphology.tokens import Tag, Tagging
 
@@ -42,7 +41,7 @@ SIZE, LEXICON_ROW, NEIGHBOUR, ONLY_CLASS, SLOTS, OUTCOMES = range(6)
 ROW = struct.Struct(f"{OUTCOMES}i{2 * len(CLASSES)}b2x")
 
 
-@lru_cache(REMEMBERED_FORMS)
+@remembered
 def entry(form: str) -> tuple[bytes, tuple[str, ...]]:
     word = read(form, lexicon())
     row = lexicon().rows[word.key]

@@ -14,6 +14,10 @@ from termatlas.morphology import slots
 Place = tuple[int, int]  # a paradigm, and a form's index in it
 
 LONGEST_ENDING = 5  # of those that the dictionary keeps statistics for
+SHORTEST_ENDING = 2
+# A handful of words with a long ending should not silence hundreds with a shorter one.
+HALF_TRUSTED_WORDS = 3
+NEGLIGIBLE_SHARE = 0.004
 
 
 class Kind(IntEnum):
@@ -116,14 +120,13 @@ def places_by_ending(ending: str) -> dict[Place, float]:
     counts = {(paradigm, index): n for group in found for n, paradigm, index in group}
     total = sum(counts.values())
     shares = {place: n / total for place, n in counts.items()}
-    if len(ending) <= 2:
+    if len(ending) <= SHORTEST_ENDING:
         return shares
-    # A handful of words with the long ending should not silence hundreds with a shorter one.
-    trust = total / (total + 3)
+    trust = total / (total + HALF_TRUSTED_WORDS)
     blended = {place: (1 - trust) * share for place, share in places_by_ending(ending[1:]).items()}
     for place, share in shares.items():
         blended[place] = blended.get(place, 0) + trust * share
-    return {place: share for place, share in blended.items() if share > 0.004}
+    return {place: share for place, share in blended.items() if share > NEGLIGIBLE_SHARE}
 
 
 @cache

@@ -24,6 +24,11 @@ CERTAIN_ROOT = 8
 SHORTEST_GUESS = 4
 UNLIKELY = 0.05
 WEIGHT_OF_USAGE = 0.8
+# Weights of a word's readings.
+UNATTESTED, INDECLINABLE, SUBSTANTIVE = 0.002, 0.2, 0.7
+NEXT_IN_DICTIONARY = 0.98  # it lists the commoner word first
+FIRST_LISTED, NEXT_LISTED = 0.6, 0.4
+PLAIN_NAME, PLAIN_NOUN = 0.2, 0.01
 COMMON_SUFFIX = re.compile(
     r"(ци|[ае]ни|ост|тур|логи|изм|ем|тор|[^с]н(?=[ыо])|ческ|ивн|ик)"
     r"([аеиуыьюяй]|[ыиоеая][йемяхюв]|[ыиая]ми|ого|ому|ью)?$"
@@ -163,16 +168,17 @@ def weighed(word: str, places: list[Place]) -> dict[Place, float]:
         for place in places
     }
     if any(weights.values()):
-        return {place: weight + 0.002 for place, weight in weights.items()}
-    # The dictionary lists the commoner word first.
-    return {place: plausibility(place) * 0.98**rank for rank, place in enumerate(places)}
+        return {place: weight + UNATTESTED for place, weight in weights.items()}
+    return {
+        place: plausibility(place) * NEXT_IN_DICTIONARY**rank for rank, place in enumerate(places)
+    }
 
 
 def plausibility(place: Place) -> float:
     cell = paradigms.cell(place)
     if cell.grammemes & paradigms.SUBSTANDARD:
         return UNLIKELY
-    return 0.2 if "Fixd" in cell.grammemes else 1
+    return INDECLINABLE if "Fixd" in cell.grammemes else 1
 
 
 def grouped(word: str, places: dict[Place, float], capital: bool) -> list[Reading]:
@@ -213,8 +219,8 @@ def with_plain_reading(form: str, word: str, readings: list[Reading]) -> list[Re
     is_name = form[0].isupper() and not form.isupper()
     noun = Kind.NAME if is_name else Kind.NOUN
     merged: dict[tuple[str, Kind], Reading] = {}
-    plain = Reading(1 if has_inner_capital(form) else 0.2 if is_name else 0.01, word, noun, 0)
-    for share, lemma, kind, filled in (*readings, plain):
+    plain_share = 1 if has_inner_capital(form) else PLAIN_NAME if is_name else PLAIN_NOUN
+    for share, lemma, kind, filled in (*readings, Reading(plain_share, word, noun, 0)):
         kind = noun if kind in (Kind.NOUN, Kind.NAME, Kind.OTHER) else kind
         before = merged.get((lemma, kind), Reading(0, lemma, kind, 0))
         merged[lemma, kind] = Reading(before.share + share, lemma, kind, before.slots | filled)
@@ -250,7 +256,7 @@ def listed_readings() -> dict[str, list[Reading]]:
         filled = 0
         for cell in map(paradigms.cell, paradigms.places_of(word)):
             filled |= cell.slots if cell.kind == kind else 0
-        return Reading(0.6 * 0.4**rank, lemma, kind, filled)
+        return Reading(FIRST_LISTED * NEXT_LISTED**rank, lemma, kind, filled)
 
     return {
         word: [reading(word, rank, *lemma_and_kind(each)) for rank, each in enumerate(written)]
@@ -273,7 +279,7 @@ def substantives() -> dict[str, Reading]:
                 if cell.slots & (gender | slots.PLURAL) and not changed:
                     word = paradigms.respell(lemma, own, cell)
                     filled = cell.slots | (found[word].slots if word in found else 0)
-                    found[word] = Reading(0.7, lemma, Kind.NOUN, filled)
+                    found[word] = Reading(SUBSTANTIVE, lemma, Kind.NOUN, filled)
     return found
 
 

@@ -5,16 +5,17 @@ scripts/train_russian_tagger.py fits the weights.
 
 import math
 import struct
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from termatlas.morphology import slots
+from termatlas.morphology.memo import remembered
 from termatlas.morphology.russian.paradigms import MODIFIERS, NOUNS, Kind
 from termatlas.morphology.russian.readings import MAX_READINGS, governed_slots, read
-from termatlas.morphology.spelling import DATA, REMEMBERED_FORMS
+from termatlas.morphology.spelling import DATA
 from termatlas.morphology.tokenizer import numbered, windows
 from termatlas.morphology.tokens import Tag, Tagging
 
@@ -39,15 +40,18 @@ TAGS = {
 TAG_OF_KIND = np.array([TAGS.get(kind, Tag.OTHER) for kind in Kind], np.uint8)
 
 # A form is remembered as one packed row of integers, so that a text's rows join into one array.
-# First what its neighbours see, then four columns for each reading.
-SIZE, FIRST, KIND, SHAPE, DEMANDS, AS_NOUN = range(6)
-READINGS = 6
-ROW = struct.Struct(f"{READINGS + 4 * MAX_READINGS}i")
+# First what its neighbours see, then from READINGS on the columns of each reading.
+SIZE, FIRST, KIND, SHAPE, DEMANDS, AS_NOUN, READINGS = range(7)
+ITS_KIND, ITS_SLOTS, ITS_PRIOR, IS_UNCHANGED, PER_READING = range(5)
+ROW = struct.Struct(f"{READINGS + PER_READING * MAX_READINGS}i")
+CAPITALISED, GUESSED, OPENS_SENTENCE = 1, 2, 4  # the bits of a shape
 PRIOR_UNIT = 1000
-NO_READING = [Kind.OTHER, 0, -1000 * PRIOR_UNIT, 0]
+IMPOSSIBLE = -1000 * PRIOR_UNIT
+NO_READING = [Kind.OTHER, 0, IMPOSSIBLE, 0]
 PLAUSIBLE = 0.1
 LEAST_SHARE = 0.01  # so that context can outweigh the dictionary's counts
-EVIDENCE_STEPS = np.array([0.02, 0.25, 0.7, 1.4])
+SUPPORT_STEPS = np.array([0.02, 0.25, 0.7, 1.4])
+AGREEMENTS, SUPPORTS = 3, len(SUPPORT_STEPS) + 1  # how many values each has
 
 
 class Choices(NamedTuple):
@@ -59,7 +63,7 @@ class Choices(NamedTuple):
     features: np.ndarray  # features by tokens by readings; each value is below len(Kind)
 
 
-@lru_cache(REMEMBERED_FORMS)
+@remembered
 def entry(form: str) -> tuple[bytes, tuple[str, ...]]:
     readings, guessed = read(form)
     demands = as_noun = 0
@@ -74,7 +78,7 @@ def entry(form: str) -> tuple[bytes, tuple[str, ...]]:
         prior = round(PRIOR_UNIT * math.log(share + LEAST_SHARE))
         columns += kind, filled, prior, lemma == form.lower()
     columns += NO_READING * (MAX_READINGS - len(readings))
-    shape = 2 * guessed + form[:1].isupper()
+    shape = GUESSED * guessed + CAPITALISED * form[:1].isupper()
     row = ROW.pack(len(readings), 0, readings[0].kind, shape, demands, as_noun, *columns)
     return row, tuple([reading.lemma for reading in readings])
 
@@ -93,37 +97,46 @@ def tag(forms: list[str], form: np.ndarray, sentence: np.ndarray) -> Tagging:
     scores = prior + weights().take(weight_indexes(kind, features)).sum(axis=0)
     chosen = np.zeros(len(form), np.int32)
     chosen[at] = scores.argmax(axis=1)
-    column = form * table.shape[1] + READINGS + 4 * chosen
+    column = form * table.shape[1] + READINGS + PER_READING * chosen
     lemma = lemma_of_reading[table[:, FIRST][form] + chosen]
-    return Tagging(lemmas, lemma, TAG_OF_KIND[table.take(column)], table.take(column + 1))
+    tags = TAG_OF_KIND[table.take(column + ITS_KIND)]
+    return Tagging(lemmas, lemma, tags, table.take(column + ITS_SLOTS))
 
 
 def choices(
     table: np.ndarray, lemma_of_reading: np.ndarray, form: np.ndarray, sentence: np.ndarray
 ) -> Choices:
     at = (table[:, SIZE] > 1)[form].nonzero()[0]
-    around = windows(form + 1, sentence, at, 2)[:, :4]
+    around = windows(form + 1, sentence, at, reach=2)[:, :-1]
     rows = table.take(around - 1, axis=0)
     rows[around == 0] = Kind.BOUNDARY
     earlier, before, own, after = rows.transpose(1, 2, 0)[..., None]
-    kind, filled, prior, unchanged = (rows[:, 2, READINGS + n :: 4] for n in range(4))
+    readings = own[READINGS:].reshape(MAX_READINGS, PER_READING, len(at))
+    kind, filled, prior, unchanged = readings.transpose(1, 2, 0)
     prior = prior / PRIOR_UNIT
 
-    shape = own[SHAPE] + 4 * (before[KIND] == Kind.BOUNDARY)
-    guessed = own[SHAPE] >> 1
+    shape = own[SHAPE] + OPENS_SENTENCE * (before[KIND] == Kind.BOUNDARY)
     after_noun = (before[KIND] == Kind.NOUN) | (before[KIND] == Kind.NAME)
-    features = np.empty((9, *kind.shape), np.int32)
-    features[0] = 2 * shape + unchanged
-    features[1] = before[KIND]
-    features[2] = after[KIND]
-    features[3] = agreement(filled, before[DEMANDS]) + 3 * (before[KIND] == Kind.PREPOSITION)
-    features[4] = agreement(filled, after[AS_NOUN])
-    features[5] = agreement(filled, after_noun * slots.GENITIVE)
-    features[6] = (after[AS_NOUN] & slots.GENITIVE) > 0
-    features[7] = evidence(table, lemma_of_reading, own[FIRST], prior) + 5 * guessed
-    # After a preposition and an adjective a noun is still due.
+    after_preposition = before[KIND] == Kind.PREPOSITION
+    # After a preposition and a sure adjective a noun is still due.
     is_due = (earlier[KIND] == Kind.PREPOSITION) & (before[KIND] == Kind.ADJECTIVE)
-    features[8] = is_due * (before[SIZE] == 1) * (1 + (filled & before[DEMANDS] > 0))
+    is_due &= before[SIZE] == 1
+    supported = support(table, lemma_of_reading, own[FIRST], prior)
+    # In the order of the weights. A product gives each pair of two values its own number.
+    named = {
+        "shape, and lemma as written": 2 * shape + unchanged,
+        "kind before": before[KIND],
+        "kind after": after[KIND],
+        "agrees with before": agreement(filled, before[DEMANDS]) + AGREEMENTS * after_preposition,
+        "agrees with after": agreement(filled, after[AS_NOUN]),
+        "genitive after a noun": agreement(filled, after_noun * slots.GENITIVE),
+        "genitive follows": (after[AS_NOUN] & slots.GENITIVE) > 0,
+        "support of other forms": supported + SUPPORTS * (own[SHAPE] & GUESSED > 0),
+        "noun is due": is_due * (1 + (filled & before[DEMANDS] > 0)),
+    }
+    features = np.empty((len(named), *kind.shape), np.int32)
+    for row, values in zip(features, named.values(), strict=True):
+        row[:] = values
     return Choices(at, kind, prior, features)
 
 
@@ -132,16 +145,16 @@ def agreement(filled: np.ndarray, demanded: np.ndarray) -> np.ndarray:
     return np.sign(np.minimum(filled, demanded)) + np.sign(filled & demanded)
 
 
-def evidence(
+def support(
     table: np.ndarray, lemma_of_reading: np.ndarray, first: np.ndarray, prior: np.ndarray
 ) -> np.ndarray:
     """How well the text's other forms support each reading's lemma, from 0 to 4."""
-    priors = table[:, READINGS + 2 :: 4]
-    shares = np.exp(priors[priors > NO_READING[2]] / PRIOR_UNIT)
-    support = np.bincount(lemma_of_reading, shares)
+    priors = table[:, READINGS + ITS_PRIOR :: PER_READING]
+    shares = np.exp(priors[priors > IMPOSSIBLE] / PRIOR_UNIT)
+    by_lemma = np.bincount(lemma_of_reading, shares)
     lemma = lemma_of_reading.take(first + np.arange(MAX_READINGS), mode="clip")
     own = ((lemma[:, :, None] == lemma[:, None]) * np.exp(prior)[:, None]).sum(axis=2)
-    return EVIDENCE_STEPS.searchsorted(support[lemma] - own)
+    return SUPPORT_STEPS.searchsorted(by_lemma[lemma] - own)
 
 
 def weight_indexes(kind: np.ndarray, features: np.ndarray) -> np.ndarray:
