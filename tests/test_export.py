@@ -3,6 +3,7 @@ import io
 import json
 import os
 import stat
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -98,3 +99,10 @@ def test_failed_export_leaves_the_old_file(tmp_path):
     with pytest.raises(TypeError):
         save(tmp_path / "t.json", [*ROWS, {"a": object()}])
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_open_descriptor_keeps_what_it_has(tmp_path):
+    with (tmp_path / "log").open("ab", buffering=0) as log:
+        log.write(b"before")
+        save(Path(f"/dev/fd/{log.fileno()}"))
+    assert (tmp_path / "log").read_bytes() == b"before" + written(ROWS, "csv")

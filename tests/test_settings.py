@@ -72,7 +72,7 @@ def out(tmp_path):
     (tmp_path / "seed.toml").write_text("seed = 2")
     made = load_settings(None, {"topics.count": 14, "topics.stop_list": tmp_path / "stop.txt"})
     manifest = {"product": "termatlas", "format_version": 1, "settings": msgspec.to_builtins(made)}
-    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest | {"stages": {}}))
     return tmp_path
 
 
@@ -97,6 +97,6 @@ def test_which_of_outs_settings_are_kept(out, config, assignments, keep, expecte
 
 def test_kept_file_that_is_gone_is_an_error_with_a_way_out(out):
     (out / "stop.txt").unlink()
-    with pytest.raises(UserError, match=r"stop\.txt, and that file is gone"):
+    with pytest.raises(UserError, match=r"stop\.txt, which is gone"):
         settings_for(out, None, {}, None, print)
     assert settings_for(out, None, {"topics.stop_list": None}, None, print).topics.count == 14

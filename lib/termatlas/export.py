@@ -65,23 +65,20 @@ def write_table(columns: list[str], rows: Iterable[Row], kind: str, file: IO[byt
 
 
 def write_file(columns: list[str], rows: Iterable[Row], kind: str, target: UPath) -> None:
-    write = partial(write_table, columns, rows, kind)
+    write, path = partial(write_table, columns, rows, kind), Path(target.path)
     if not is_local(target):
         write(data := io.BytesIO())
         write_bytes(target, data.getvalue())
     elif target.is_dir():
         raise UserError(f"{target} is a folder. -o takes a file.")
-    elif is_replaceable(path := Path(target.path)):
-        replace_file(path.resolve(), write)
-    else:
-        with path.open("wb") as file:
+    elif path.is_symlink() and path.parts[1] in ("dev", "proc"):  # such as /dev/stdout
+        with path.open("ab") as file:
             write(file)
-
-
-def is_replaceable(path: Path) -> bool:
-    """Not a pipe, a device, an open descriptor such as /dev/stdout, or one of a file's names."""
-    is_descriptor = path.is_symlink() and path.parts[1] in ("dev", "proc")
-    return not path.exists() or (path.is_file() and path.stat().st_nlink == 1 and not is_descriptor)
+    elif path.exists() and not (path.is_file() and path.stat().st_nlink == 1):
+        with path.open("wb") as file:  # a pipe, a device, or one of a file's several names
+            write(file)
+    else:
+        replace_file(path.resolve(), write)
 
 
 def replace_file(path: Path, write: Callable[[IO[bytes]], None]) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import PurePath
 from typing import Any
 
 import msgspec
@@ -16,6 +17,7 @@ from termatlas.paths import Location, locate, write_bytes
 from termatlas.report.links import write_local_links
 from termatlas.settings import (
     FILE_KEYS,
+    MODEL_KEYS,
     Settings,
     SimilarSettings,
     as_toml,
@@ -70,11 +72,12 @@ def settings_for(
     earlier = find_result(locate(out)) if (not config if keep is None else keep) else None
     inherited = non_default(earlier.settings) if earlier else {}
     kept = {key: value for key, value in inherited.items() if key not in named}
-    for key in FILE_KEYS:
-        if key in kept and not locate(kept[key]).is_file():
+    for key, value in kept.items():
+        is_path = key in FILE_KEYS or (key in MODEL_KEYS and PurePath(value).is_absolute())
+        if is_path and not locate(value).exists():
             raise UserError(
-                f"{out} was made with {key}={kept[key]}, and that file is gone. "
-                f"Give its new place with --set {key}=FILE, or do without it: --set {key}="
+                f"{out} was made with {key}={value}, which is gone. "
+                f"Give its new place with --set {key}=PATH, or do without it: --set {key}="
             )
     settings = settings_from(kept | named)
     if kept:

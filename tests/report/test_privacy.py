@@ -114,7 +114,13 @@ def test_web_link(url, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["P@10 and/or 1/2", "the vowels /a/ and /o/", r"$F:\mathbb{R}\to X$", "a.org/home/x/"]
+    "text",
+    [
+        "P@10 and/or ~1/2 of /media",
+        "the vowels /a/ and /o/",
+        r"$F:\mathbb{R}\to X$",
+        "a.org/home/x/",
+    ],
 )
 def test_ordinary_text_stays(text):
     assert public_texts(pa.array([text, None])).to_pylist() == [text, None]

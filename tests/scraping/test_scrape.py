@@ -288,7 +288,9 @@ def test_the_corpus_may_be_a_bucket(site, bucket):
     assert read_catalogue(corpus / "catalogue.csv")["2019/statya.pdf"].title == "Статья"
 
 
-@pytest.mark.parametrize("site_name", ["dialog", "ftp://127.0.0.1/", "http://", "http://[x"])
+@pytest.mark.parametrize(
+    "site_name", ["dialog", "ftp://127.0.0.1/", "http://", "http://[x", "http://127.0.0.1:1/x@a"]
+)
 def test_a_site_that_is_no_address_is_refused(site_name, tmp_path):
     with pytest.raises(UserError, match="SITE must be"):
         scrape(site_name, tmp_path)

@@ -12,6 +12,7 @@ Forms = tuple[str, frozenset[str]]  # a base, and the endings that it takes
 
 MIN_GUESSED_SHARE = 0.1
 MIN_INFLECTED_LETTERS = 3
+FULL_AND_SHORT = ({Kind.ADJECTIVE, Kind.SHORT_ADJECTIVE}, {Kind.PARTICIPLE, Kind.SHORT_PARTICIPLE})
 ENGLISH_ENDINGS = {
     re.compile("(.+s)is"): "is es",
     re.compile("(.+[^aeiou])y"): "y ies ied ying",
@@ -50,5 +51,6 @@ def guessed_places(word: str) -> list[Place]:
 @cache
 def endings(paradigm: int, kind: Kind) -> frozenset[str]:
     """Of one part of speech: «данные» is no way to ask for «дать»."""
-    alike = (other for other in paradigms.cells(paradigm) if other.kind == kind)
+    kinds = next((pair for pair in FULL_AND_SHORT if kind in pair), {kind})
+    alike = (other for other in paradigms.cells(paradigm) if other.kind in kinds)
     return frozenset(other.ending for other in alike if not other.prefix)

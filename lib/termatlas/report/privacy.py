@@ -18,7 +18,7 @@ PRIVATE_IN_TEXT = (
     r"((?:://|www\.)[^\s?#;]*)[?#;]\S+",
     rf"() ?(?:<{EMAIL}>|\({EMAIL}\)|{EMAIL})",
     r"(^|[\s('\"=«])(?:[A-Z]:|\\\\[\w.-]+)[\\/](?:[^\\/{}$\n]{1,60}[\\/])+",
-    r"(^|[\s('\"=«])(?:file://|~|/home|/Users|/root|/mnt|/media|/Volumes|/srv|/tmp)\S*/",
+    r"(^|[\s('\"=«])(?:file:/|~\pL*|/home|/Users|/root|/mnt|/media|/Volumes|/srv|/tmp)/(?:\S*/)?",
 )
 MAY_BE_PRIVATE = r"[@/\\]|www\.|at[)\]]"
 ID_COLUMNS = {"paper_id", "similar_id", "duplicate_of", "sentence_paper_id"}

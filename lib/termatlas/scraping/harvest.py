@@ -35,6 +35,8 @@ MAX_FAILURES_IN_A_ROW = 5
 # Progress is saved as often as this share of the time allows.
 SAVING_SHARE = 0.1
 
+# In http://ann:12/ab@host, "ann:12" would be taken for the host and its port.
+UNESCAPED_PASSWORD = re.compile(r"://[^/?#@]*:[^/?#@]*[/?#][^@]*(?<!/)@")
 OTHER_FORMATS = (".ppt", ".pptx", ".pps", ".ppsx", ".odp", ".doc", ".rtf", ".ps", ".zip", ".rar")
 SLIDES = r"(?:slides|presentation|poster|слайды|презентация|постер)"
 SLIDES_LABEL = re.compile(rf"^\W*{SLIDES}(?:\W|pdf)*$|[(\[]{SLIDES}[)\]]", re.IGNORECASE)
@@ -86,8 +88,9 @@ def scrape(
 
 
 def address(text: str, rule: str) -> str:
-    with suppress(FetchError):
-        return normalised(text.strip())
+    if not UNESCAPED_PASSWORD.search(text):
+        with suppress(FetchError):
+            return normalised(text.strip())
     if "@" in text:  # what stands before it may be a password, so it is not repeated
         raise UserError(f"{rule}. In a password, write / as %2F, ? as %3F and # as %23.")
     raise UserError(f"{rule}, not {text}.")
