@@ -186,7 +186,7 @@ def neighbour_numbers(shares: np.ndarray, inflection: np.ndarray, seen: np.ndarr
 
 
 def train_network(context: np.ndarray, target: np.ndarray, epochs: int) -> dict[str, np.ndarray]:
-    """Cross-entropy by Adam, with a rate that falls to zero."""
+    """Cross-entropy by Adam, at a falling rate. scikit-learn has no embeddings or soft targets."""
     random = np.random.default_rng(0)
     shapes = {
         "embedding": (OWN_EMBEDDINGS + 400, WIDTH),

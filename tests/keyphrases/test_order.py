@@ -14,6 +14,7 @@ from termatlas.paper import Paper
 from termatlas.topics import naming
 from termatlas.trends.glossary import choose_terms
 from tests.keyphrases.samples import phrase_keys
+from tests.topics.test_naming import term
 
 opposites = pytest.mark.parametrize(
     ("one", "other", "language"),
@@ -54,12 +55,11 @@ def test_opposite_phrases_do_not_crowd_each_other_out_of_a_list(one, other, lang
     assert list(ranked) == [(0, 0.5), (1, 0.4)]
 
     keys = [" ".join(words) for words in wordings([one, other], language)]
-    worded = naming.wordings(keys, [one, other], language)
     terms = [
-        naming.Term(k, w, 0.01, 3, 9, 5, is_firm=True) for k, w in zip(keys, worded, strict=True)
+        term(key, language=language, written=w) for key, w in zip(keys, [one, other], strict=True)
     ]
     assert len(naming.prune(terms)) == 2
-    assert choose_terms(np.array([2, 1]), lambda _: worded) == [0, 1]
+    assert choose_terms(np.array([2, 1]), lambda _: [each.wording for each in terms]) == [0, 1]
 
 
 @pytest.mark.parametrize(

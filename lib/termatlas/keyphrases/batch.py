@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow as pa
 
 from termatlas.keyphrases.candidates import CANDIDATE_SCHEMA, TRAITS, WORD_SLOTS, candidate_columns
 from termatlas.keyphrases.features import FEATURES
+from termatlas.keyphrases.keys import KEY, KEYS_PER_KEYWORD
 from termatlas.morphology import analyse
 from termatlas.paper import Paper
 
@@ -40,15 +42,18 @@ class CandidateBatch:
         def flat(name: str, dtype: type) -> np.ndarray:
             return np.concatenate([np.asarray(row[f"candidate_{name}"], dtype) for row in rows])
 
-        author_keys, author_bags = flat("author_keys", np.uint32).reshape(-1, 2).T
+        def sizes(name: str) -> np.ndarray:
+            return np.array([len(row[f"candidate_{name}"]) for row in rows])
+
+        author_keys, author_bags = flat("author_keys", KEY).reshape(-1, KEYS_PER_KEYWORD).T
         return cls(
             languages=[row["language"] for row in rows],
-            sizes=np.array([len(row["candidate_keys"]) for row in rows]),
-            author_sizes=np.array([len(row["candidate_author_keys"]) // 2 for row in rows]),
-            keys=flat("keys", np.uint32),
+            sizes=sizes("keys"),
+            author_sizes=sizes("author_keys") // KEYS_PER_KEYWORD,
+            keys=flat("keys", KEY),
             written=[text for row in rows for text in row["candidate_written"]],
-            words=flat("words", np.uint32).reshape(-1, WORD_SLOTS),
-            traits=flat("traits", np.uint32).reshape(-1, len(TRAITS)),
+            words=flat("words", KEY).reshape(-1, WORD_SLOTS),
+            traits=flat("traits", KEY).reshape(-1, len(TRAITS)),
             features=flat("features", np.float16).astype(np.float32).reshape(-1, len(FEATURES)),
             author_keys=author_keys,
             author_bags=author_bags,
@@ -64,7 +69,7 @@ class CandidateBatch:
 
     @cached_property
     def bags(self) -> np.ndarray:
-        return self.words.sum(axis=1, dtype=np.uint32)
+        return self.words.sum(axis=1, dtype=KEY)
 
     @cached_property
     def author_paper(self) -> np.ndarray:
@@ -107,11 +112,6 @@ def stored_rows(table: pa.Table) -> Iterator[dict[str, Any]]:
 
 
 def batches(rows: Iterable[dict[str, Any]]) -> Iterator[CandidateBatch]:
-    pending = []
-    for row in rows:
-        pending.append(row)
-        if len(pending) == PAPERS_PER_BATCH:
-            yield CandidateBatch.of(pending)
-            pending = []
-    if pending:
-        yield CandidateBatch.of(pending)
+    remaining = iter(rows)
+    while some := list(islice(remaining, PAPERS_PER_BATCH)):
+        yield CandidateBatch.of(some)

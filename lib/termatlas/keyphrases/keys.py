@@ -21,6 +21,7 @@ from termatlas.morphology.order import OF, telling_words
 KEY = np.uint32  # sums and products wrap around
 KEY_RANGE = 2**32
 OF_KEY = 0
+KEYS_PER_KEYWORD = 2  # its key and its bag
 # A stem's key is weighted by BASE to the power of its place. Being odd, BASE has an inverse.
 BASE = 1_000_003
 INVERSE = pow(BASE, -1, KEY_RANGE)
@@ -50,9 +51,6 @@ class Stems:
         before = running_sums(is_stem.astype(np.int64))
         return cls(keys[is_stem], before[edges], np.append(before[:-1][~is_stem], before[-1]))
 
-    def bags(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-        return span_sums(self.keys, self.token_edges[start], self.token_edges[end])
-
     def word_keys(self) -> np.ndarray:
         """Each token's bag. Punctuation and the words that tell nothing have 0."""
         totals = running_sums(self.keys)[self.token_edges]
@@ -72,8 +70,8 @@ class Stems:
 
     def keys_and_bags(self, edges: np.ndarray) -> np.ndarray:
         """A row of the two for each span between neighbouring `edges`."""
-        spans = edges[:-1], edges[1:]
-        return np.column_stack([self.phrase_keys(*spans), self.bags(*spans)])
+        bags = np.diff(running_sums(self.keys)[self.token_edges[edges]])
+        return np.column_stack([self.phrase_keys(edges[:-1], edges[1:]), bags])
 
 
 def text_key(text: str) -> int:
@@ -92,7 +90,7 @@ def word_key(lemma: str) -> int:
 def keyword_keys(phrases: Sequence[str], language: str) -> np.ndarray:
     """The key and the bag of each of some phrases that stand alone, such as an author's."""
     if not phrases:
-        return np.empty((0, 2), KEY)
+        return np.empty((0, KEYS_PER_KEYWORD), KEY)
     tokens = analyse("\n".join(phrases), language)
     return Stems.of(tokens).keys_and_bags(line_edges(tokens, phrases))
 
