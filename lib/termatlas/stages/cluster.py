@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-ITEMS_PER_TASK = 16  # Spark sums a task's rows before it shuffles them
+ITEMS_PER_TASK = 24
 
 
 class Cluster:
@@ -65,6 +65,34 @@ class Cluster:
         self, emit: Callable[[Item], pa.Table], items: Sequence[Item], schema: pa.Schema
     ) -> "DataFrame":
         """The rows that tasks emit for the items. An item's rows stay together and in order."""
+        return self.in_tasks(lambda some: map(emit, some), items, schema)
+
+    def sums(
+        self,
+        emit: Callable[[Item], pa.Table],
+        items: Sequence[Item],
+        schema: pa.Schema,
+        of: Sequence[str],
+    ) -> "DataFrame":
+        """The sums `of` some columns of the emitted rows, grouped by all the others."""
+        from pyspark.sql import functions as F
+
+        keys = [name for name in schema.names if name not in of]
+
+        def task_sums(some: list[Item]) -> Iterator[pa.Table]:
+            # Arrow adds up a task's own rows for far less than it costs to hand them to the JVM.
+            rows = pa.concat_tables(map(emit, some)).group_by(keys, use_threads=False)
+            yield rows.aggregate([(name, "sum") for name in of]).rename_columns([*keys, *of])
+
+        subtotals = self.in_tasks(task_sums, items, schema)
+        return subtotals.groupBy(keys).agg(*(F.sum(name).alias(name) for name in of))
+
+    def in_tasks(
+        self,
+        work: Callable[[list[Item]], Iterable[pa.Table]],
+        items: Sequence[Item],
+        schema: pa.Schema,
+    ) -> "DataFrame":
         context = self.session.sparkContext
         shared = context.broadcast(items)
         cores = context.defaultParallelism
@@ -72,7 +100,7 @@ class Cluster:
 
         def emitted(numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
             for batch in numbers:
-                yield from (emit(shared.value[number]) for number in batch["id"].to_pylist())
+                yield from work([shared.value[number] for number in batch["id"].to_pylist()])
 
         return mapped(self.session.range(0, len(items), 1, tasks), emitted, schema)
 

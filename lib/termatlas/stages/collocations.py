@@ -27,11 +27,8 @@ def collocations(run: Run, corpus: Corpus, lemmas: Output) -> Output:
     def build(folder: UPath) -> Summary:
         from pyspark.sql import functions as F
 
-        counts = run.cluster.frame(partial(phrases_of, lemmas.folder), corpus.shards, PHRASES)
-        totals = counts.groupBy("language", "hash").agg(
-            *(F.sum(name).alias(name) for name in ("uses", "papers")),
-            *(F.max(name).alias(name) for name in ("length", "log_counts")),
-        )
+        emit = partial(phrases_of, lemmas.folder)
+        totals = run.cluster.sums(emit, corpus.shards, PHRASES, of=["uses", "papers"])
         least = F.create_map(*(F.lit(x) for name in words for x in (name, least_uses(words[name]))))
         is_recurring = (F.col("papers") >= MIN_PAPERS) & (F.col("uses") >= least[F.col("language")])
         recurring = collect(totals.where(is_recurring), PHRASES)

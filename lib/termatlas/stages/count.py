@@ -44,7 +44,8 @@ def count(
     def build(folder: UPath) -> Summary:
         stop_keys = stop_lists.stop_keys(stop_list)
         emit = partial(write_drafts, folder, lemmas.folder, collocations.folder, stop_keys)
-        terms = term_totals(run.cluster.frame(emit, corpus.shards, SPELLINGS), settings.no_below)
+        spellings = run.cluster.sums(emit, corpus.shards, SPELLINGS, of=["count", "papers"])
+        terms = term_totals(spellings, settings.no_below)
         sizes = {}
         for language, by_year in corpus.counts.items():
             shards = [shard.name for shard in corpus.shards if language in shard.languages]
@@ -88,9 +89,8 @@ def term_totals(spellings: "DataFrame", least_papers: int) -> pa.Table:
     from pyspark.sql import functions as F
 
     sums = F.sum("count").alias("count"), F.sum("papers").alias("papers")
-    by_spelling = spellings.groupBy("language", "term", "written").agg(*sums)
     commonest = F.max(F.struct("count", "written"))["written"].alias("written")
-    by_term = by_spelling.groupBy("language", "term").agg(commonest, *sums)
+    by_term = spellings.groupBy("language", "term").agg(commonest, *sums)
     return collect(by_term.where(F.col("papers") >= least_papers), VOCABULARY)
 
 

@@ -65,8 +65,6 @@ def is_sampled(roster: pa.Table, shares: dict[str, float]) -> np.ndarray:
 
 
 def corpus_tally(cluster: Cluster, corpus: Corpus, shares: dict[str, float]) -> pa.Table:
-    from pyspark.sql import functions as F
-
     def of_sample(shard: Shard) -> pa.Table:
         table = shard.analysis(CANDIDATE_SCHEMA.names)
         return table_of(tally_of(batches(stored_rows(table.filter(is_sampled(table, shares))))))
@@ -74,8 +72,7 @@ def corpus_tally(cluster: Cluster, corpus: Corpus, shares: dict[str, float]) -> 
     def without_rare(totals: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
         return (table_of(tally_in(pa.table(batch)).without_rare()) for batch in totals)
 
-    counts = cluster.frame(of_sample, corpus.shards, TALLY)
-    totals = counts.groupBy("key").agg(*(F.sum(name).alias(name) for name in COUNTS))
+    totals = cluster.sums(of_sample, corpus.shards, TALLY, of=COUNTS)
     return collect(mapped(totals, without_rare, TALLY), TALLY).sort_by("key")
 
 

@@ -50,10 +50,7 @@ def lemmas(run: Run, corpus: Corpus) -> Output:
 
 def form_counts(cluster: Cluster, corpus: Corpus) -> "DataFrame":
     """How often each form stands for each lemma in the whole corpus."""
-    from pyspark.sql import functions as F
-
-    counts = cluster.frame(forms_of, corpus.shards, FORMS)
-    return counts.groupBy("language", "form", "lemma").agg(F.sum("count").alias("count"))
+    return cluster.sums(forms_of, corpus.shards, FORMS, of=["count"])
 
 
 def forms_of(shard: Shard) -> pa.Table:

@@ -40,12 +40,16 @@ FOR_QUERIES = {
     "spark.sql.execution.arrow.pyspark.enabled": "true",
     # We size the shuffles ourselves, so planning each query again only costs time.
     "spark.sql.adaptive.enabled": "false",
+    # This small first map pays where keys are few. Ours are words, and nearly all miss it.
+    "spark.sql.codegen.aggregate.map.twolevel.enabled": "false",
     # With this on, queries get other Python workers than plain tasks, and each loads the lexicons.
     "spark.sql.execution.pyspark.udf.simplifiedTraceback.enabled": "false",
 }
 INPUT_BYTES_PER_PARTITION = 50_000_000
 BUSY_JVM = "-XX:+UseParallelGC -Xmn400m"  # unbounded, the young generation takes over a gigabyte
 LIGHT_JVM = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1"
+# Spark loads some twenty thousand classes, all from its own jars.
+QUICK_START = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 LARGE_INPUT_BYTES = 100_000_000  # far below what makes `auto` choose MLlib
 
 ERROR_LINE = re.compile(r"^(?:: )?([\w.]*(?:Error|Exception)): (.*)$", re.MULTILINE)
@@ -111,7 +115,7 @@ def jvm_options(settings: Settings, input_bytes: int) -> str:
         or settings.similar.method == "vectors"
         or input_bytes > LARGE_INPUT_BYTES
     )
-    return BUSY_JVM if computes else LIGHT_JVM
+    return f"{BUSY_JVM if computes else LIGHT_JVM} {QUICK_START}"
 
 
 def new_context() -> SparkContext:
