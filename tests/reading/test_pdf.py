@@ -18,7 +18,7 @@ from tests.reading.typeset import (
     with_numbered_glyphs,
 )
 
-needs_tesseract = pytest.mark.skipif(not ocr.ocr_available(), reason=ocr.HOW_TO_INSTALL)
+needs_tesseract = pytest.mark.skipif(not ocr.ocr_version(), reason=ocr.HOW_TO_INSTALL)
 AS_LATIN = str.maketrans("абвгдежзиклмнопрстуфхцчшыья", "a6Brne*3HKnMHonpcTy$xu4mbbR")
 
 

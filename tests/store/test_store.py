@@ -23,6 +23,8 @@ def test_partitioned_table_comes_back_whole(place):
     assert parquet.read_table(folder, table.schema).sort_by("id") == table
     assert parquet.read_table(folder, table.schema, year=None)["id"].to_pylist() == ["b"]
     assert len(parquet.read_table(folder, table.schema, year=1)) == 0
+    newer = table.schema.append(pa.field("added", pa.string()))
+    assert parquet.read_table(folder, newer, ["added"])["added"].to_pylist() == [None] * 4
 
 
 @pytest.mark.parametrize("name", ["thesis.docx", "data/mine.csv", "manifest.json"])

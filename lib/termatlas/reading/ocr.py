@@ -42,11 +42,17 @@ class Word(NamedTuple):
     text: str
 
 
-def ocr_available() -> bool:
+def ocr_version() -> str | None:
+    """Tesseract's, if it is installed with both languages."""
     if not shutil.which("tesseract"):
-        return False
-    listed = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True)
-    return set(MODELS) <= set(listed.stdout.split())
+        return None
+    languages, version = (
+        subprocess.run(["tesseract", option], capture_output=True, text=True).stdout
+        for option in ("--list-langs", "--version")
+    )
+    if not set(MODELS) <= set(languages.split()):
+        return None
+    return version.partition("\n")[0]
 
 
 def recognise(page: "PdfPage") -> list[Line]:

@@ -26,7 +26,7 @@ def read_pdf(data: bytes, progress: Progress = lambda: None) -> Paper:
         pages = read_text_layers(document, progress)
         read_again(pages, data, progress)
         wants_ocr = 0 < len(pages.illegible) <= MAX_OCR_PAGES
-        has_ocr = wants_ocr and ocr.ocr_available()
+        has_ocr = wants_ocr and ocr.ocr_version() is not None
         if has_ocr:
             recognise(pages, document, progress)
     check_legible(pages, after_ocr=has_ocr)

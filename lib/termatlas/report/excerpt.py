@@ -154,8 +154,7 @@ def rejections(result: Result, group: Group) -> pa.Table:
 
 
 def read_group(group: Group, columns: list[str]) -> pa.Table:
-    parts = [parquet.read_part(part, columns) for part in group.parts]
-    return pa.concat_tables(parts or [TABLES[group.table].empty_table().select(columns)])
+    return parquet.read_parts(group.parts, TABLES[group.table], columns)
 
 
 def share_of(rows: pa.Table, total: int) -> pa.Table:

@@ -24,7 +24,7 @@ from termatlas.stages.stage import Output, Run, Summary
 from termatlas.stages.versions import file_version
 from termatlas.store import parquet
 from termatlas.store.schemas import INT, LONG, REAL, TABLES, TEXT, schema
-from termatlas.topics.schemas import ALL_YEARS
+from termatlas.topics.schemas import ALL_YEARS, MODEL_TERMS
 
 # Rankers ask what share of papers have a phrase, and a sample of each language answers that. So
 # every worker can hold the tally, however large the corpus is.
@@ -114,12 +114,10 @@ def score_by_topics(topics_folder: UPath, mixtures_folder: UPath, shard: Shard) 
 
 @lru_cache(2)
 def read_word_topics(topics_folder: UPath, language: str) -> WordTopics:
-    where = {"language": language, "scope": ALL_YEARS}
-    folder, columns = topics_folder / "model_terms", ["term", "probabilities"]
-    parts = list(parquet.iter_parts(folder, columns, **where))
-    if not parts:  # too few papers for a model
+    folder = topics_folder / "model_terms"
+    terms = parquet.read_table(folder, MODEL_TERMS, language=language, scope=ALL_YEARS)
+    if not len(terms):  # too few papers for a model
         return ONE_TOPIC
-    terms = pa.concat_tables(parts)
     return WordTopics.of(terms["term"].to_pylist(), np.stack(terms["probabilities"].to_numpy()))
 
 

@@ -8,7 +8,8 @@ import msgspec
 import pyarrow as pa
 from upath import UPath
 
-from termatlas.reading.ocr import ocr_available
+from termatlas.paper import Paper
+from termatlas.reading.ocr import ocr_version
 from termatlas.sources import load
 from termatlas.sources.duplicates import signature
 from termatlas.sources.kinds import is_records
@@ -22,13 +23,18 @@ from termatlas.store import parquet
 from termatlas.store.schemas import INT, LONG, TEXT, TEXTS, schema
 
 BYTES = pa.binary()
-DIGEST_CHARACTERS = 24
 OUTLINE = {"digest": TEXT, "language": TEXT, "year": INT, "length": LONG, "signature": BYTES}
 OUTLINE |= {"paper_id": TEXT, "url": TEXT, "reason": TEXT, "detail": TEXT}
 # What the input's content alone decides. `paper` is JSON.
 ROWS = schema(key=TEXT, paper=BYTES, **OUTLINE)
 # The same rows, with what the input's place and the catalogue add.
 INPUTS = schema(row=INT, source=TEXT, year_source=TEXT, title=TEXT, authors=TEXTS, **OUTLINE)
+
+CONTENT = (
+    *("language", "title", "authors", "year", "abstract", "author_keywords", "sections"),
+    *("other_title", "other_abstract", "other_keywords", "tokens"),
+)
+DIGEST_CHARACTERS = 24
 
 Row = dict[str, Any]
 
@@ -68,7 +74,7 @@ class Order:
 
 def read(run: Run, files: list[InputFile], catalogued: dict[int, Row]) -> Reading:
     """`catalogued` is by a file's position."""
-    pool = Pool.of(run.out, [stage_version("read"), ocr_available()])
+    pool = Pool.of(run.out, [stage_version("read"), ocr_version()])
     known = {files[position]: details for position, details in catalogued.items()}
 
     def located(folder: UPath, parts: list[str]) -> list[ReadShard]:
@@ -104,10 +110,9 @@ def row_of(outcome: load.Loaded | load.Rejected) -> Row:
     if isinstance(outcome, load.Rejected):
         return {"reason": outcome.error.reason, "detail": outcome.error.detail}
     paper = outcome.paper
-    encoded = msgspec.json.encode(paper)
     return {
-        "paper": encoded,
-        "digest": hashlib.sha1(encoded).hexdigest()[:DIGEST_CHARACTERS],
+        "paper": msgspec.json.encode(paper),
+        "digest": content_digest(paper),
         "language": paper.language,
         "year": paper.year,
         "length": len(paper.text) + len(paper.tokens or ()),
@@ -115,6 +120,12 @@ def row_of(outcome: load.Loaded | load.Rejected) -> Row:
         "paper_id": outcome.fields.get("id"),
         "url": outcome.fields.get("url"),
     }
+
+
+def content_digest(paper: Paper) -> str:
+    """A refresh compares it with the last result's, which any earlier release may have made."""
+    content = {name: getattr(paper, name) for name in CONTENT}
+    return hashlib.sha1(msgspec.json.encode(content)).hexdigest()[:DIGEST_CHARACTERS]
 
 
 def write_inputs(

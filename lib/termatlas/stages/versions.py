@@ -15,20 +15,21 @@ from termatlas.paths import fingerprint, locate
 
 PACKAGE = Path(__file__).parents[1]
 
+WORDS = "paper.py letters.py morphology"
 # These work paper by paper, so they are the dearest to repeat and are described closely.
 CODE = {
-    "read": "paper.py letters.py decoding.py reading sources stages/read.py",
-    "analyse": "paper.py letters.py morphology terms keyphrases stages/analyse.py",
-    "encode": "paper.py letters.py similar stages/encode.py",
+    "read": f"{WORDS} decoding.py spreadsheet.py reading sources stages/read.py",
+    "analyse": f"{WORDS} terms keyphrases stages/analyse.py",
+    "encode": f"{WORDS} similar stages/encode.py",
     "report": ".",
 }
 # Any other stage depends on the whole package but these.
-SHAPES_NO_TABLE = {"cli", "cloud", "export.py", "report", "scraping", "spreadsheet.py"}
+SHAPES_NO_TABLE = {"advice.py", "cli", "cloud", "export.py", "report", "scraping"}
 # Every other library that termatlas requires may change a result, and so may these that they use.
 PLUMBING = {
     *("boto3", "filelock", "gcsfs", "google-cloud-dataproc", "huggingface-hub", "protego"),
-    *("psutil", "py-rattler", "requests", "rich", "s3fs", "tenacity", "universal-pathlib"),
-    *("urllib3", "xlsxwriter"),
+    *("psutil", "py-rattler", "requests", "rich", "s3fs", "tenacity", "tomli-w"),
+    *("universal-pathlib", "urllib3", "xlsxwriter"),
 }
 INDIRECT = {"llvmlite", "pdfminer.six", "pillow", "pymorphy3-dicts-ru"}
 

@@ -1,6 +1,6 @@
 """A table is a folder of Parquet parts, in `key=value` subfolders where it is partitioned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -10,7 +10,6 @@ from upath import UPath
 from termatlas.paths import is_local, write_bytes
 
 NO_VALUE = "__HIVE_DEFAULT_PARTITION__"  # what Spark, Arrow and DuckDB read as null
-PARTITION_TYPES = {"language": pa.string(), "scope": pa.string(), "year": pa.int32()}
 
 
 def write_file(table: pa.Table, path: UPath) -> None:
@@ -30,7 +29,10 @@ def part_file(folder: UPath, part: str) -> UPath:
 
 
 def write_part(table: pa.Table, folder: UPath, part: str, by: Sequence[str] = ()) -> None:
-    """Adds rows to the table in `folder`. Writing the same `part` again replaces them."""
+    """Adds rows to the table in `folder`. Writing the same `part` again replaces them.
+
+    Arrow's write_dataset would let a task that Spark has given up on leave half a file.
+    """
     if not by:
         write_file(table, part_file(folder, part))
         return
@@ -54,31 +56,30 @@ def list_parts(folder: UPath, **partition: object) -> list[UPath]:
     ]
 
 
-def read_part(path: UPath, columns: Sequence[str] | None = None) -> pa.Table:
-    """One file, with the columns that its folders' names hold."""
-    partition = {}
-    for name in reversed(path.parts[:-1]):
-        key, is_partition, value = name.partition("=")
-        if not is_partition:
-            break
-        partition[key] = value
-    table = read_file(path, columns and [name for name in columns if name not in partition])
-    for key, value in partition.items():
-        scalar = pa.scalar(None if value == NO_VALUE else value, pa.string())
-        table = table.append_column(key, pa.repeat(scalar.cast(PARTITION_TYPES[key]), len(table)))
-    return table.select(columns) if columns else table
+def read_parts(
+    parts: Sequence[UPath], schema: pa.Schema, columns: Sequence[str] | None = None
+) -> pa.Table:
+    """Some files of a table, in order, with the columns that their folders' names hold.
 
+    A column that an older file lacks is null.
+    """
+    import pyarrow.dataset as ds
 
-def iter_parts(
-    folder: UPath, columns: Sequence[str] | None = None, **partition: object
-) -> Iterator[pa.Table]:
-    return (read_part(path, columns) for path in list_parts(folder, **partition))
+    if not parts:
+        return schema.empty_table().select(columns or schema.names)
+    folder = next(parent for parent in parts[0].parents if "=" not in parent.name)
+    table = ds.dataset(
+        [part.path for part in parts],
+        schema,
+        filesystem=None if is_local(folder) else folder.fs,
+        partitioning=ds.partitioning(schema, flavor="hive"),
+        partition_base_dir=folder.path,
+    )
+    return table.to_table(columns and list(columns), use_threads=False)
 
 
 def read_table(
     folder: UPath, schema: pa.Schema, columns: Sequence[str] | None = None, **partition: object
 ) -> pa.Table:
     """The whole table or partition; an empty one if there are no files."""
-    columns = list(columns or schema.names)
-    parts = list(iter_parts(folder, columns, **partition))
-    return pa.concat_tables(parts) if parts else pa.schema(map(schema.field, columns)).empty_table()
+    return read_parts(list_parts(folder, **partition), schema, columns)

@@ -61,7 +61,8 @@ class Result:
 
     def parts(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """A table too large to hold, a file at a time."""
-        return parquet.iter_parts(self.table_folder(name), columns or TABLES[name].names)
+        files = parquet.list_parts(self.table_folder(name))
+        return (parquet.read_parts([file], TABLES[name], columns) for file in files)
 
 
 def file_counts(folder: UPath) -> Counter[str]:

@@ -10,7 +10,7 @@ from upath import UPath
 
 from termatlas.settings import TopicSettings
 from termatlas.store import parquet
-from termatlas.terms.schemas import VOCABULARY
+from termatlas.terms.schemas import DOCUMENTS, VOCABULARY
 from termatlas.topics.papers import VECTOR, NumberedPapers, encode, within_thresholds
 from termatlas.topics.schemas import ALL_YEARS
 
@@ -38,7 +38,7 @@ class Scope:
     def documents(self, columns: list[str]) -> Iterator[pa.Table]:
         for first in range(0, len(self.parts), PARTS_AT_ONCE):
             parts = self.parts[first : first + PARTS_AT_ONCE]
-            yield pa.concat_tables(parquet.read_part(part, columns) for part in parts)
+            yield parquet.read_parts(parts, DOCUMENTS, columns)
 
     def batch(self, name: str = "all") -> NumberedPapers:
         documents = self.documents(["paper_id", "year", "terms", *VECTOR])

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from upath import UPath
 
 from termatlas.store import parquet
+from termatlas.terms.schemas import DOCUMENTS
 from termatlas.topics.papers import NO_YEAR, VECTOR, count_matrix
 
 # Papers within a factor of two of each other in distinct terms are alike in length.
@@ -51,7 +52,9 @@ class Usage:
 
 
 def read_papers(parts: list[UPath], terms: int) -> CountedPapers:
-    tables = [parquet.read_part(part, ["paper_id", "year", *VECTOR]) for part in parts]
+    tables = [
+        parquet.read_parts([part], DOCUMENTS, ["paper_id", "year", *VECTOR]) for part in parts
+    ]
     names = [part.stem.removeprefix("part-") for part in parts]
     documents = pa.concat_tables(tables)
     return CountedPapers(
