@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -23,11 +24,20 @@ class Cost:
     seconds: float = 0
     all_bytes: int = 0  # proportional set size, so that pages shared by forks count once
     driver_bytes: int = 0
+    worker_bytes: int = 0  # the most that any one Python worker has held
     printed: str = ""
 
     def __str__(self) -> str:
         memory = f"{self.all_bytes / 1e9:.2f} GB in all, {self.driver_bytes / 1e6:.0f} MB driver"
-        return f"{self.seconds:.1f} s, {memory}"
+        return f"{self.seconds:.1f} s, {memory}, {self.worker_bytes / 1e6:.0f} MB largest task"
+
+
+def peak_bytes(process: psutil.Process) -> int:
+    """Linux's own high-water mark, which misses no peak between two samples."""
+    with suppress(OSError):
+        if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+            return int(peak[1]) * 1024
+    return process.memory_info().rss
 
 
 def measure(*command: object) -> Cost:
@@ -39,7 +49,9 @@ def measure(*command: object) -> Cost:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 cost.all_bytes = max(cost.all_bytes, sum(p.memory_full_info().pss for p in family))
-                cost.driver_bytes = max(cost.driver_bytes, process.memory_info().rss)
+                cost.driver_bytes = max(cost.driver_bytes, peak_bytes(process))
+                workers = (p for p in family[1:] if p.name() != "java")
+                cost.worker_bytes = max([cost.worker_bytes, *map(peak_bytes, workers)])
             with suppress(subprocess.TimeoutExpired):
                 child.wait(SAMPLE_SECONDS)
         cost.seconds = time.perf_counter() - started

@@ -43,8 +43,6 @@ def test_refresh_reads_only_what_changed_and_equals_a_fresh_run(cluster, place):
     result = termatlas.run(corpus, out)
 
     assert [row for part in exported for row in part.to_pylist()] == before["papers"]
-    termatlas.run(corpus, out)
-    assert {name: held.table(name).to_pylist() for name in before} == before
     assert [result.stage_summary(name)["computed"] for name in ("read", "analyse")] == [2, 2]
     changes = json.loads((out / "changes.json").read_bytes())
     assert changes["papers"] == {
@@ -53,6 +51,8 @@ def test_refresh_reads_only_what_changed_and_equals_a_fresh_run(cluster, place):
         "removed": [removed, moved],
     }
     assert sum(bool(row["previous_topic"]) for row in changes["topics"]) >= 6
+    termatlas.run(corpus, out)
+    assert {name: held.table(name).to_pylist() for name in before} == before
     termatlas.run(corpus, place / "fresh")
     assert tables(out) == tables(place / "fresh")
     replaced = sum(len(stored_files(out / folder)) for folder in result.manifest["replaced"])

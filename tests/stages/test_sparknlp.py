@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,10 @@ from termatlas.errors import UserError
 from termatlas.stages.sparknlp_jar import EXCLUDES, coordinate
 from termatlas.store import parquet
 from termatlas.store.result import open_result
+from termatlas.terms.collocations import word_counts
 from termatlas.terms.schemas import VOCABULARY
+from termatlas.terms.stream import to_stream
+from termatlas.terms.words import WORD_SCHEMA
 from tests.runs import EXAMPLES, ROOT
 
 pytestmark = pytest.mark.spark35
@@ -49,6 +53,19 @@ def vocabulary(result):
     return set(table["term"].to_pylist())
 
 
+def commonest_lemmas(result, stage):
+    """By form, leaving out the forms whose lemmas tie."""
+    folder = result.stage_folder(stage)
+    folder = result.out / result.stage_summary(stage).get("pool", folder)
+    uses = defaultdict(Counter)
+    for part in parquet.list_parts(folder):
+        stream = to_stream(parquet.read_file(part, WORD_SCHEMA.names), {})
+        for row in word_counts(stream).to_pylist():
+            uses[row["form"]][row["lemma"]] += row["count"]
+    ranked = {form: [*lemmas.most_common(2), (None, 0)] for form, lemmas in uses.items()}
+    return {form: best[0] for form, (best, second, *_) in ranked.items() if best[1] > second[1]}
+
+
 def test_cluster_profile_finds_the_same_terms(example_result, tmp_path):
     profile = ["--config", ROOT / "conf" / "cluster.toml"]
     submit(ROOT / "jobs" / "run.py", EXAMPLES, "--out", tmp_path / "out", *profile)
@@ -58,6 +75,14 @@ def test_cluster_profile_finds_the_same_terms(example_result, tmp_path):
     ours, theirs = vocabulary(example_result), vocabulary(result)
     assert {"машинный перевод", "dependency tree"} <= theirs
     assert len(ours & theirs) > 0.9 * len(ours | theirs)
+    commonest, given = (
+        commonest_lemmas(example_result, "analyse"),
+        commonest_lemmas(result, "sparknlp"),
+    )
+    assert len(given.keys() & commonest.keys()) > 1000
+    assert {
+        form: lemma for form, lemma in given.items() if commonest.get(form, lemma) != lemma
+    } == {}
 
 
 def test_saved_lemmatizer_gives_the_lemmas(tmp_path):
