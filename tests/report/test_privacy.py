@@ -27,6 +27,7 @@ IDS = [
 ]
 ADDRESSES = "Write to zqeve@zqmail.ru, or see https://zquser:zqpassword@a.org/get?token=zqtoken."
 PROSE = f"{ADDRESSES} Ask {{zqann,zqbob}}@zqmail.org or zqjo [at] zq.ru for /home/zqhome/tagger.py."
+SPLIT = r"Ask {zqann, zqbob}@zqmail.org for /home/zqhome/zqwork/a.py or C:\zqme\zqwork\a.py."
 URL = "https://zquser:zqpassword@a.org/view;jsessionid=zqsession?id=7&token=zqtoken#key=zqkey"
 
 
@@ -70,7 +71,7 @@ def test_a_real_run_publishes_no_secret_and_links_files_wherever_out_is(cluster,
     (stop_list := tmp_path / "zq home" / "stop.txt").write_text("слово")
     records = (
         {"id": id_, "url": URL, "title": f"Tagging with lexicon {number}", "year": 2021}
-        | {"abstract": f"We compare {number} statistical taggers of English news. {ADDRESSES}"}
+        | {"abstract": f"We compare {number} taggers of English news. {ADDRESSES} {SPLIT}"}
         for number, id_ in enumerate(IDS)
     )
     (corpus / "records.jsonl").write_text("\n".join(map(json.dumps, records)) + "\n{broken")

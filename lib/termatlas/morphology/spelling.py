@@ -14,7 +14,7 @@ SHORT_ACRONYM = 4
 LONG_ACRONYM = 6
 
 LETTER = re.compile(r"[^\W\d_]")
-ADDRESS = re.compile(r"://|@|^www\.|\.(com|org|net|edu|gov|ru|html?|pdf)\b|^[a-z]\.[a-z]\b")
+ADDRESS = re.compile(r"://|@|^[/~:]|^www\.|\.(com|org|net|edu|gov|ru|html?|pdf)\b|^[a-z]\.[a-z]\b")
 QUANTITY = re.compile(r"[\d.,]+(-?(st|nd|rd|th|s)|-[а-я]{1,3})?")
 
 

@@ -21,7 +21,10 @@ JOINERS = (
     "@",
 )
 WORD = rf"{LETTER}++(?:(?=[^ ])(?:(?:{'|'.join(JOINERS)}){LETTER}++)*+(?:\+\+|#(?<=[CF]#))?)?"
-TOKEN = re.compile(rf"({WORD}|['’][sS]\b|\w+|\S)")
+# Whole, these are addresses. In pieces, people's names and folders would become terms.
+SHARED_EMAIL = r"\{[^{}]{1,200}\} ?@\S*\w"  # {ann, bo}@example.org
+LOCAL_PATH = r"(?:/home/|/Users/|/root/|/mnt/|~/|:\\(?<=\b[A-Z]:\\))\S*\w"
+TOKEN = re.compile(rf"({WORD}|{SHARED_EMAIL}|{LOCAL_PATH}|['’][sS]\b|\w+|\S)")
 FULL_STOPS = (".", "!", "?", "…")
 
 
