@@ -236,6 +236,7 @@ const STRINGS = {
   "reason.encrypted": ["Locked by a password", "Защищён паролем"],
   "reason.needs_ocr": ["A scan that needs OCR", "Скан: нужно распознавание"],
   "reason.no_columns": ["No text column", "Нет столбца с текстом"],
+  "reason.no_such_file": ["In the catalogue only", "Есть только в каталоге"],
   "reason.no_text": ["No text", "Нет текста"],
   "reason.not_a_paper": ["Not a paper", "Не статья"],
   "reason.other_language": ["Another language", "Другой язык"],
