@@ -41,9 +41,8 @@ def lemmas(run: Run, corpus: Corpus) -> Output:
         forms = form_counts(run.cluster, corpus).withColumn("start", start)
         table = collect(per_group(forms, "start", settle, LEMMAS), LEMMAS)
         parquet.write_file(table, folder / FILE)
-        return {
-            "words": {name: sum(rows["count"].to_pylist()) for name, rows in by_language(table)}
-        }
+        words = {name: sum(rows["count"].to_pylist()) for name, rows in by_language(table)}
+        return {"words": dict.fromkeys(corpus.counts, 0) | words}  # ready terms are no words
 
     return run.stage("lemmas", [corpus.key], build)
 
