@@ -4,8 +4,7 @@ import pytest
 from upath import UPath
 
 from termatlas.errors import UserError
-from termatlas.similar.dictionary import DICTD_DIGITS, Entry, in_lemmas, read_dictionary
-from termatlas.similar.stems import key_of, sound
+from termatlas.similar.dictionary import DICTD_DIGITS, TermPair, in_lemmas, read_dictionary
 
 PAIRS = [("словарь", "dictionary"), ("машинный перевод", "machine translation")]
 
@@ -82,27 +81,6 @@ def test_dictd_needs_both_of_its_files_whole(dictd):
         pairs(dictd / "d.index")
 
 
-def test_inflected_entries_meet_the_corpus_keys():
-    [entry] = in_lemmas([Entry("нейронными сетями", "neural networks")])
-    assert (key_of(entry.ru), key_of(entry.en)) == (
-        key_of("нейронный сеть"),
-        key_of("neural network"),
-    )
-
-
-@pytest.mark.parametrize(
-    ("ru", "en", "alike"),
-    [
-        ("семантический", "semantics", True),
-        ("гипотеза", "hypothesis", True),
-        ("морфология", "morphological", True),
-        ("классификация", "classification", True),
-        ("эллипсис", "ellipsis", True),
-        ("квантовый", "quantum", True),
-        ("пол", "pole", False),
-        ("интонация", "information", False),
-    ],
-)
-def test_cognates_sound_alike(ru, en, alike):
-    russian = sound(key_of(ru))
-    assert (russian is not None and russian == sound(key_of(en))) == alike
+def test_inflected_entries_become_lemmas():
+    inflected = TermPair("нейронными сетями", "neural networks")
+    assert in_lemmas([inflected]) == [TermPair("нейронный сеть", "neural network")]

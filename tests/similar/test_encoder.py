@@ -8,7 +8,7 @@ from termatlas.paper import Paper, Section
 from termatlas.settings import SimilarSettings
 from termatlas.similar import check_settings, encoder
 from termatlas.similar.bert import gelu
-from termatlas.similar.meaning import PASSAGES, passages, word_translations
+from termatlas.similar.meaning import PASSAGES, passages
 from tests.similar.tiny_model import write_model
 
 
@@ -26,13 +26,6 @@ def test_a_text_has_one_vector_whatever_is_in_its_batch(model):
     encode = encoder.load_encoder(str(model)).encode
     alone = np.vstack([encode([text]) for text in texts])
     assert encode(texts) == pytest.approx(alone, abs=1e-5)
-
-
-def test_words_that_the_model_finds_alike_become_translations(model):
-    russian, english = ["кит", "лук", "мох"], ["moss", "whale", "onion"]
-    vectors = encoder.load_encoder(str(model)).encode(russian + english)
-    found = {(entry.ru, entry.en) for entry in word_translations(russian, english, vectors)}
-    assert found == {("кит", "whale"), ("лук", "onion"), ("мох", "moss")}
 
 
 def test_gelu_is_close_to_its_definition():

@@ -1,82 +1,121 @@
-from collections import Counter
-from dataclasses import replace
-
 import numpy as np
+import pyarrow as pa
 import pytest
+from upath import UPath
 
-from termatlas.similar import candidates, neighbours
-from termatlas.similar.arrays import unit
-from termatlas.similar.bridge import build_lexicon, links_of
-from termatlas.similar.census import take_census
-from termatlas.similar.dictionary import Entry
-from termatlas.similar.profiles import profiles_of
-from termatlas.similar.uses import count_uses
+from termatlas.paper import Paper, Section
+from termatlas.settings import Settings
+from termatlas.similar import cells
+from termatlas.similar.bridge import unit
+from termatlas.stages import similar as stage
+from termatlas.stages.similar_methods import Method
+from termatlas.store import parquet
+from termatlas.store.schemas import NEIGHBOURS
 
-
-def space_of(papers, languages, entries=()):
-    names = [str(number) for number in range(len(papers))]
-    uses = count_uses(list(map(Counter, papers)), names, languages, [None] * len(papers))
-    lexicon = build_lexicon(take_census([uses]), links_of(entries))
-    return neighbours.term_space([profiles_of(uses, lexicon)])
-
-
-def nearest(space):
-    blocks = neighbours.nearest(space, range(len(space.paper_ids)))
-    return neighbours.Neighbours(*map(np.concatenate, zip(*blocks, strict=True)))
+FIELDS = {
+    "ru": ["кислота раствор катализатор", "глагол падеж суффикс", "налог бюджет кредит"],
+    "en": ["acid solution catalyst", "verb case suffix", "tax budget credit"],
+}
 
 
-def recall(found, cosines):
-    np.fill_diagonal(cosines, -1)
-    exact = np.argsort(-cosines, axis=1)[:, : neighbours.NEIGHBOURS]
-    return (exact[found.paper] == found.other[:, None]).sum() / exact.size
+class Shard:
+    """Stands for the stages before this one."""
+
+    def __init__(self, name, rows):
+        self.name, self.rows = name, rows
+
+    def roster(self):
+        return pa.Table.from_pylist(self.rows)
+
+    def papers(self):
+        return [Paper(row["language"], sections=[Section(None, "")]) for row in self.rows]
 
 
-def test_cut_posting_lists_find_nearly_all_true_neighbours():
-    chance = np.random.default_rng(0)
-    subjects = chance.integers(0, 30, 900)
-    papers = [[f"w{n}" for n in (chance.zipf(1.3, 150) + 50 * s) % 3000] for s in subjects]
-    space = space_of(papers, ["en"] * len(papers))
-    assert recall(nearest(space), (space.profiles @ space.profiles.T).toarray()) > 0.95
-
-
-def test_a_few_cells_hold_nearly_all_true_neighbours(monkeypatch):
-    monkeypatch.setattr(candidates, "PAPERS_PER_CELL", 10)
-    chance = np.random.default_rng(0)
-    centres = chance.normal(size=(30, 40))
-    vectors = unit(centres[chance.integers(0, 30, 900)] + chance.normal(size=(900, 40)))
-    space = replace(space_of([["word"]] * 900, ["en"] * 900), vectors=vectors, vector_weight=1)
-    assert recall(nearest(space), vectors @ vectors.T) > 0.95
-
-
-def test_a_translation_beats_a_related_paper_and_an_unrelated_one_is_never_lifted():
-    papers = [
-        ["кит", "морфология", "полярный море"],
-        ["whale", "morphology", "polar sea"],
-        ["кит", "промысел", "гарпун"],
-        ["tax", "budget"],
+def rows_of(papers):
+    return [
+        {"paper_id": f"{number:04}", "language": language, "year": 2020, "terms": terms}
+        for number, (language, terms) in enumerate(papers)
     ]
-    entries = [Entry("кит", "whale"), Entry("море", "sea"), Entry("полярный", "polar")]
-    space = space_of(papers, ["ru", "en", "ru", "en"], entries)
-    found = nearest(space)
-    assert found.other[found.paper == 0].tolist() == [1, 2]
-    assert found.foreign_rank[found.paper == 0].tolist() == [1, 0]
-    assert 3 not in found.other
-    shared = neighbours.shared_terms(space, found, str)
-    assert set(shared[0]) == {"морфология / morphology", "кит / whale", "полярный море / polar sea"}
-    assert shared[1] == ["кит"]
+
+
+def run_stage(cluster, folder, papers, shards=1):
+    folder, rows = UPath(folder), rows_of(papers)
+    cut = [Shard(str(number), rows[number::shards]) for number in range(shards)]
+    for shard in cut:
+        terms = shard.roster().cast(shard.roster().schema.set(3, stage.SAMPLE.field("terms")))
+        parquet.write_part(terms, folder / "documents", shard.name)
+    languages = [language for language, _ in papers]
+    job = stage.Job(
+        folder, folder, Settings(), Method(), {n: languages.count(n) for n in languages}
+    )
+    stage.fill_cells(cluster, job, cut)
+    for cell in parquet.list_parts(job.cells_folder):
+        job.write_neighbours(cell)
+    table = parquet.read_table(folder / "similar", NEIGHBOURS)
+    return table.sort_by([("paper_id", "ascending"), ("rank", "ascending")]).to_pylist()
+
+
+class InProcess:
+    def map(self, work, items):
+        return list(map(work, items))
+
+    def call(self, work):
+        return work()
+
+
+def test_a_translation_beats_a_related_paper_and_an_unrelated_one_is_no_neighbour(tmp_path):
+    papers = [
+        ("ru", ["кит", "морфология", "полярный море"]),
+        ("en", ["whale", "morphology", "polar sea"]),
+        ("ru", ["кит", "промысел", "гарпун"]),
+        ("en", ["tax", "budget"]),
+    ]
+    first = [row for row in run_stage(InProcess(), tmp_path, papers) if row["paper_id"] == "0000"]
+    assert [row["similar_id"] for row in first] == ["0001", "0002"]
+    shared = {"морфология / morphology", "кит / whale", "полярное море / polar sea"}
+    assert [set(row["shared_terms"]) for row in first] == [shared, {"кит"}]
+
+
+def test_fields_that_differ_by_language_stay_apart(tmp_path):
+    chance = np.random.default_rng(0)
+    chemistry = [("ru", chance.choice(FIELDS["ru"][0].split(), 4).tolist()) for _ in range(15)]
+    grammar = [("en", chance.choice(FIELDS["en"][1].split(), 4).tolist()) for _ in range(15)]
+    found = run_stage(InProcess(), tmp_path, chemistry + grammar)
+    assert len({row["paper_id"] for row in found}) == 30
+    assert all((row["paper_id"] < "0015") == (row["similar_id"] < "0015") for row in found)
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_any_small_corpus_gives_a_symmetric_order(seed):
+def test_any_small_corpus_gives_a_symmetric_order(tmp_path, seed):
     chance = np.random.default_rng(seed)
     words = ["кит", "whale", "морфология", "morphology", "синий кит", "of the", "c++", "-", "x"]
-    size = chance.integers(1, 8)
-    papers = [chance.choice(words, chance.integers(0, 4)).tolist() for _ in range(size)]
-    space = space_of(papers, chance.choice(["ru", "en"], size).tolist(), [Entry("кит", "whale")])
-    found = nearest(space)
-    scores = {(a, b): score for a, b, score in zip(*found[:3], strict=True)}
-    assert all(
-        a != b and 0 < score <= 1 and scores[b, a] == score for (a, b), score in scores.items()
-    )
-    assert np.all(np.diff(found.score)[np.diff(found.paper) == 0] <= 0)
-    assert all(neighbours.shared_terms(space, found, str))
+    papers = [
+        (str(chance.choice(["ru", "en"])), chance.choice(words, chance.integers(0, 4)).tolist())
+        for _ in range(chance.integers(1, 8))
+    ]
+    found = run_stage(InProcess(), tmp_path, papers)
+    scores = {(row["paper_id"], row["similar_id"]): row["score"] for row in found}
+    for (a, b), score in scores.items():
+        assert a != b
+        assert 0 < score <= 1
+        assert scores[b, a] == pytest.approx(score, abs=1e-4)
+    for paper in {a for a, _ in scores}:
+        own = [row["score"] for row in found if row["paper_id"] == paper]
+        assert own == sorted(own, reverse=True)
+
+
+def test_a_few_cells_hold_nearly_all_true_neighbours(monkeypatch):
+    monkeypatch.setattr(cells, "PAPERS_PER_CELL", 20)
+    monkeypatch.setattr(cells, "PROBED_CELLS", 10)
+    chance = np.random.default_rng(0)
+    subjects = chance.normal(size=(30, 40))[chance.integers(0, 30, 1000)]
+    vectors = unit(subjects + chance.normal(size=(1000, 40))).astype(np.float32)
+    centres = cells.fit_centres(vectors[::2].copy(), len(vectors), seed=0)
+    homes = cells.home_cells(vectors, centres)
+    exact = np.argsort(-vectors @ vectors.T)[:, 1:11]
+    reached = [
+        np.isin(homes[exact[homes == cell]], cells.probed_cells(vectors[homes == cell], centres))
+        for cell in set(homes.tolist())
+    ]
+    assert len(centres) == 50
+    assert np.vstack(reached).mean() > 0.95

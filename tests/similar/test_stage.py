@@ -19,11 +19,11 @@ ENGLISH_NAMES = {
     "tonalnost": "sentiment",
     "voprosy": "questions",
 }
-# No word here is a cognate or in our own list, so only the bridge under test can pair them.
+# The English words are made up, so only the bridge under test can pair them.
 SUBJECTS = {
-    "sea": {"кит": "whale", "чайка": "gull", "краб": "shellfish", "якорь": "anchor"},
-    "garden": {"морковь": "carrot", "капуста": "cabbage", "репа": "turnip", "лопата": "spade"},
-    "forge": {"молот": "hammer", "гвоздь": "nail", "подкова": "horseshoe", "кузнец": "smith"},
+    "sea": {"кит": "zorb", "чайка": "quillet", "краб": "vemph", "якорь": "druxel"},
+    "garden": {"морковь": "plimb", "капуста": "snarth", "репа": "wuggle", "лопата": "frepp"},
+    "forge": {"молот": "klurn", "гвоздь": "thrazz", "подкова": "mibbet", "кузнец": "yolph"},
 }
 WORDS = {ru: en for words in SUBJECTS.values() for ru, en in words.items()}
 
@@ -48,7 +48,6 @@ def assert_bridged(result):
     firsts = [row for row in result.table("similar_other_language").to_pylist() if row["rank"] == 1]
     assert len(firsts) == result.manifest["counts"]["papers"]
     assert all(subject(row["paper_id"]) == subject(row["similar_id"]) for row in firsts)
-    assert {subject(hit.paper_id) for hit in search(result, "китами", language="en")} == {"sea"}
 
 
 @pytest.mark.parametrize("table", ["similar", "similar_other_language"])
@@ -100,6 +99,13 @@ def test_search_loads_no_heavy_library(example_result):
     subprocess.run([sys.executable, "-c", script, str(example_result.out)], check=True)
 
 
+def test_a_result_of_format_1_is_searched_without_a_new_run(format_1_result):
+    hits = search(format_1_result, "синтаксических деревьев", language="en", top=1)
+    assert [(subject(hit.paper_id), bool(hit.title and hit.terms)) for hit in hits] == [
+        ("parsing", True)
+    ]
+
+
 def test_the_corpus_keywords_bridge_it_and_a_duplicate_is_no_neighbour(run_records):
     bilingual = {"id": "sea-glossary", "language": "ru", "title": "Кит, чайка и якорь"}
     bilingual |= {"keywords": list(WORDS), "other_keywords": list(WORDS.values())}
@@ -108,7 +114,7 @@ def test_the_corpus_keywords_bridge_it_and_a_duplicate_is_no_neighbour(run_recor
     glossary = result.table("translations").to_pylist()
     assert {row["ru"]: row["en"] for row in glossary} == WORDS
     assert "sea-copy" not in result.table("similar")["similar_id"].to_pylist()
-    assert {subject(hit.paper_id) for hit in search(result, "китами", language="en")} == {"sea"}
+    assert subject(search(result, "китами", language="en")[0].paper_id) == "sea"
 
 
 def test_an_encoder_bridges_and_encodes_only_new_papers(cluster, tmp_path):
@@ -121,6 +127,7 @@ def test_an_encoder_bridges_and_encodes_only_new_papers(cluster, tmp_path):
         computed.append(result.stage_summary("encode")["computed"])
     assert computed == [len(papers) - 2, 2]
     assert_bridged(result)
+    assert subject(search(result, "китами", language="en")[0].paper_id) == "sea"
 
 
 def test_given_and_trained_vectors_are_bridged_by_a_dictionary(run_records, tmp_path):

@@ -7,7 +7,6 @@ import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -32,13 +31,13 @@ DICTD_SUFFIX = re.compile(r"\.(index|dict|dict\.dz)$", re.IGNORECASE)
 DICTD_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 
-class Entry(NamedTuple):
+class TermPair(NamedTuple):
     ru: str
     en: str
     weight: float = 1.0
 
 
-def read_dictionary(path: UPath) -> list[Entry]:
+def read_dictionary(path: UPath) -> list[TermPair]:
     """Pairs in lower case. Script tells the languages apart, so either may come first."""
     paths = dictionary_files(path)
     entries = list(dictd_entries(*paths) if len(paths) > 1 else table_entries(read_text(path)))
@@ -50,15 +49,10 @@ def read_dictionary(path: UPath) -> list[Entry]:
     return entries
 
 
-def common_words() -> list[Entry]:
-    """Our own short list, in lemmas: the everyday words of science that are not cognates."""
-    return list(table_entries((files(__package__) / "common_words.txt").read_text("utf-8")))
-
-
-def in_lemmas(entries: list[Entry]) -> list[Entry]:
+def in_lemmas(entries: list[TermPair]) -> list[TermPair]:
     russian = lemmas({entry.ru for entry in entries}, "ru")
     english = lemmas({entry.en for entry in entries}, "en")
-    return [Entry(russian[ru], english[en], weight) for ru, en, weight in entries]
+    return [TermPair(russian[ru], english[en], weight) for ru, en, weight in entries]
 
 
 def lemmas(texts: Iterable[str], language: str) -> dict[str, str]:
@@ -68,7 +62,7 @@ def lemmas(texts: Iterable[str], language: str) -> dict[str, str]:
     return {text: " ".join(islice(found, len(words))) for text, words in phrases.items()}
 
 
-def table_entries(text: str) -> Iterator[Entry]:
+def table_entries(text: str) -> Iterator[TermPair]:
     lines = filter(CYRILLIC.search, unicodedata.normalize("NFC", text).lower().splitlines())
     rows = [list(enumerate(cells_of(ASIDE.sub(" ", line)))) for line in lines]
     # Further columns, such as a part of speech, repeat themselves more than the terms do.
@@ -78,7 +72,7 @@ def table_entries(text: str) -> Iterator[Entry]:
         russian = next(filter(CYRILLIC.search, cells), "")
         english = next((cell for cell in cells if LATIN_ONLY.fullmatch(cell)), "")
         for ru, en in product(alternatives(russian), alternatives(english)):
-            yield Entry(ru, en)
+            yield TermPair(ru, en)
 
 
 def cells_of(line: str) -> list[str]:
@@ -111,7 +105,7 @@ def dictionary_files(path: UPath) -> list[UPath]:
     raise UserError(f"similar.dictionary: keep {index.name} and {packed.name} in one folder.")
 
 
-def dictd_entries(index: UPath, articles: UPath) -> Iterator[Entry]:
+def dictd_entries(index: UPath, articles: UPath) -> Iterator[TermPair]:
     try:
         data = articles.read_bytes()
         data = gzip.decompress(data) if articles.suffix == ".dz" else data
@@ -131,7 +125,7 @@ def dictd_number(digits: str) -> int:
     return number
 
 
-def article_entries(article: str) -> Iterator[Entry]:
+def article_entries(article: str) -> Iterator[TermPair]:
     """Senses come commonest first. Examples mix both scripts, which tells them from senses."""
     headword, _, senses = ASIDE.sub(" ", article.lower()).partition("\n")
     headword = " ".join(headword.split())
@@ -141,4 +135,4 @@ def article_entries(article: str) -> Iterator[Entry]:
     for place, sense in enumerate(dict.fromkeys(wanted), 1):
         ru, en = (headword, sense) if is_russian else (sense, headword)
         if sense.count(" ") <= headword.count(" ") + 1:  # a longer one is an explanation
-            yield Entry(ru, en, place**-0.5)
+            yield TermPair(ru, en, place**-0.5)

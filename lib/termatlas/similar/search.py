@@ -1,33 +1,45 @@
-"""Finds the papers of a result that match some words or another paper. Needs no JVM."""
+"""Finds the papers of a result that match some words or another paper. Needs no JVM.
+
+Papers are first matched word by word. The best of them then show what the query means in this
+corpus, and every paper is compared with their vectors.
+"""
 
 import heapq
-import itertools
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from operator import attrgetter
+from functools import partial
+from operator import attrgetter, itemgetter
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from termatlas.errors import UserError
-from termatlas.letters import is_russian
-from termatlas.morphology import analyse, possible_lemmas
-from termatlas.paper import LANGUAGES
-from termatlas.paths import locate
-from termatlas.similar import arrays
+from termatlas.paper import LANGUAGES, Paper
+from termatlas.similar.bridge import unit
+from termatlas.similar.dictionary import TermPair
 from termatlas.similar.labels import labeller
-from termatlas.similar.profiles import Lexicon, Profiles, across_languages, profiles_of
-from termatlas.similar.stems import key_of, without_parts
-from termatlas.similar.uses import count_uses, paper_terms
-from termatlas.sources.kinds import is_document
+from termatlas.similar.neighbours import across_languages, as_matrix, vector_column
+from termatlas.similar.query import Query, read_query
+from termatlas.similar.shared_terms import SHOWN, without_parts
+from termatlas.similar.space import SPACE_FILE, Space, fit_space, load_space
+from termatlas.similar.uses import numbers, paper_terms, terms_table
 from termatlas.store import parquet
 from termatlas.store.result import Result
-from termatlas.terms import text_terms
-from termatlas.terms.stop_lists import built_in
+from termatlas.store.schemas import INT, TEXT, TEXTS, schema
 
-LEXICON, PROFILES = "lexicon.npz", "profiles"  # in the stage's folder
-MATCHED_TERMS = 5
-PHRASE_LENGTHS = (2, 3)
+COUNT_POWER = 0.25  # of a word's uses, as a share of those of the paper's commonest word
+PHRASE_GAIN = 0.2
+EXAMPLES, EXAMPLE_POWER = 10, 4  # the best matches, and how steeply their weights fall
+MATCH_WEIGHT = 0.4  # in the score; the likeness to the examples has the rest
+MIN_UNMATCHED_COSINE = 0.2  # for a paper that has none of the words
+FORMAT_1_DOCUMENTS = schema(paper_id=TEXT, language=TEXT, year=INT, terms=TEXTS)
+FRONT_MATTER = (
+    *("language", "title", "author_keywords"),
+    *("other_title", "other_abstract", "other_keywords"),
+)
+
+Part = Callable[[list[str]], pa.Table]  # gives these columns of some papers
 
 
 @dataclass(frozen=True)
@@ -43,9 +55,13 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Query:
-    profile: Profiles
-    paper_language: str | None  # None for typed words
+class Matches:
+    """How well each paper of a part matches, and an item for each of its terms that does."""
+
+    scores: np.ndarray
+    paper: np.ndarray
+    term: np.ndarray
+    gain: np.ndarray
 
 
 def search(
@@ -63,102 +79,111 @@ def search(
         raise UserError(f'The language must be "ru" or "en", not {language!r}.')
     if "similar" not in result.manifest["stages"]:
         raise UserError(f"{result.out} has no search index. Make one with: termatlas run")
-    folder = result.stage_folder("similar")
-    lexicon = arrays.load(Lexicon, folder / LEXICON)
-    asked = paper_query(query, lexicon) if names_file(query) else typed_query(query, lexicon)
-    hits: list[Hit] = []
-    for path in sorted((folder / PROFILES).glob("*.npz"), key=str):
-        part = arrays.load(Profiles, path)
-        allowed = [
-            language in (None, own) and (years is None or (year is not None and year in years))
-            for own, year in zip(part.languages, part.years, strict=True)
-        ]
-        hits += best_hits(part, asked, np.array(allowed, bool), top)
+    is_stored = (result.stage_folder("similar") / SPACE_FILE).exists()
+    space, parts = stored_index(result) if is_stored else index_in_memory(result)
+    asked = read_query(query, space)
+    matches = [match(terms(["terms", "counts"]), asked) for terms, _ in parts]
+    if not any(found.scores.any() for found in matches):
+        return []
+    meaning = meaning_of([vectors for _, vectors in parts], matches)
+    hits = (
+        hit
+        for (_, vectors), found in zip(parts, matches, strict=True)
+        for hit in part_hits(vectors, found, meaning)
+        if language in (None, hit.language) and (years is None or hit.year in years)
+    )
     return described(result, heapq.nlargest(top, hits, key=attrgetter("score")))
 
 
-def names_file(query: str) -> bool:
-    """A mistyped path must not be searched for as words."""
-    if is_document(query):
-        return True
-    try:
-        return "/" in query and "://" not in query and locate(query).is_file()
-    except (OSError, ValueError, RuntimeError):  # words that no file could be named
-        return False
+def stored_index(result: Result) -> tuple[Space, list[tuple[Part, Part]]]:
+    """For each shard, its terms and its vectors."""
+    folder = result.stage_folder("similar")
+    terms, vectors = (
+        [partial(parquet.read_file, path) for path in parquet.list_parts(folder / name)]
+        for name in ("terms", "vectors")
+    )
+    return load_space(folder), list(zip(terms, vectors, strict=True))
 
 
-def paper_query(path: str, lexicon: Lexicon) -> Query:
-    from termatlas.sources.single import read_one
-
-    paper = read_one(path)
-    terms = with_phrases(text_terms(paper.text, paper.language), lexicon)
-    return Query(profile_of(paper_terms(paper, terms), lexicon), paper.language)
-
-
-def typed_query(text: str, lexicon: Lexicon) -> Query:
-    terms = with_phrases(list(typed_lemmas(text, lexicon)), lexicon)
-    if not terms:
-        raise UserError("The query has no word to search for: common words are not indexed.")
-    telling = [term for term in terms if term not in built_in("scholarly")]
-    return Query(profile_of(Counter(telling or terms), lexicon), None)
+def index_in_memory(result: Result) -> tuple[Space, list[tuple[Part, Part]]]:
+    """For a result of format 1, from the terms that it counted and its front matter."""
+    papers = parquet.read_table(result.stage_folder("count") / "documents", FORMAT_1_DOCUMENTS)
+    rows = result.table("papers", ["paper_id", *FRONT_MATTER]).to_pylist()
+    front = {row.pop("paper_id"): Paper(**row) for row in rows}
+    names, terms = papers["paper_id"].to_pylist(), papers["terms"].to_numpy()
+    counts = list(map(paper_terms, map(front.__getitem__, names), terms))
+    table = terms_table(papers, counts)
+    glossary = result.table("translations", ["ru_term", "en_term"]).to_pylist()
+    space, vectors = fit_space(table, [TermPair(*row.values()) for row in glossary])
+    table = table.append_column("vector", vector_column(vectors))
+    return space, [(table.select, table.select)]
 
 
-def typed_lemmas(text: str, lexicon: Lexicon) -> Iterator[str]:
-    """A query may change its language at any word."""
-    for russian, words in itertools.groupby(text.lower().split(), is_russian):
-        language = "ru" if russian else "en"
-        tokens = analyse(" ".join(words), language)
-        for form, number in zip(tokens.form.tolist(), tokens.lemma.tolist(), strict=True):
-            lemma = tokens.lemmas[number]
-            if any(map(str.isalpha, lemma)) and lemma not in built_in("general"):
-                yield known_lemma(tokens.forms[form], lemma, lexicon, language)
+def match(papers: pa.Table, query: Query) -> Matches:
+    """Each word of the query counts once, for the paper's word that answers it best."""
+    wanted = [*query.likeness, *query.phrases]
+    lists = papers["terms"].combine_chunks()
+    counts = numbers(papers["counts"].combine_chunks().flatten())
+    owners = np.repeat(np.arange(len(papers)), numbers(lists.value_lengths()))
+    highest = np.zeros(len(papers), counts.dtype)
+    np.maximum.at(highest, owners, counts)
+    places = pc.index_in(lists.flatten(), text_array(wanted))
+    at, term = numbers(pc.indices_nonzero(places.is_valid())), numbers(places.drop_null())
+    paper, is_word = owners[at], term < len(query.likeness)
+    strength = (counts[at] / highest[paper]) ** COUNT_POWER
+    answers = strength[is_word, None] * np.array(list(query.likeness.values()))[term[is_word]]
+    best = np.zeros((len(papers), len(query.weights)))
+    np.maximum.at(best, paper[is_word], answers)
+    scores = best @ query.weights
+    if query.is_typed:  # a paper with all of the words beats one that repeats a single one
+        scores *= (best > 0).mean(axis=1)
+    if query.phrases:
+        scores *= 1 - PHRASE_GAIN * ~np.isin(np.arange(len(papers)), paper[~is_word])
+    gain = np.ones(len(at))
+    gain[is_word] = answers @ query.weights
+    return Matches(scores, paper, np.array(wanted, object)[term], gain)
 
 
-def known_lemma(word: str, likeliest: str, lexicon: Lexicon, language: str) -> str:
-    """A query has little context to say which word a form belongs to, so the corpus decides."""
-    readings = [likeliest, *sorted(possible_lemmas(word, language))]
-    return next((lemma for lemma in readings if key_of(lemma) in lexicon.rows), likeliest)
+def text_array(texts: list[str]) -> pa.Array:
+    """pa.array imports pandas, which would double the time of a search."""
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(texts), *map(pa.py_buffer, (offsets, b"".join(encoded))))
 
 
-def with_phrases(lemmas: list[str], lexicon: Lexicon) -> list[str]:
-    """Joins the runs of words that the corpus has as phrases."""
-    terms, start = [], 0
-    while start < len(lemmas):
-        phrases = (" ".join(lemmas[start : start + length]) for length in reversed(PHRASE_LENGTHS))
-        terms.append(next((p for p in phrases if key_of(p) in lexicon.rows), lemmas[start]))
-        start += terms[-1].count(" ") + 1
-    return terms
+def meaning_of(parts: list[Part], matches: list[Matches]) -> tuple[np.ndarray, dict[str, float]]:
+    """The direction of the best matches, and each language's share in it."""
+    places = (
+        (found.scores[row], number, row)
+        for number, found in enumerate(matches)
+        for row in np.argsort(-found.scores, kind="stable")[:EXAMPLES].tolist()
+    )
+    examples = heapq.nlargest(EXAMPLES, places, key=itemgetter(0))
+    rows = [parts[number](["language", "vector"])[row : row + 1] for _, number, row in examples]
+    table = pa.concat_tables(rows)
+    weights = np.array([score for score, _, _ in examples]) ** EXAMPLE_POWER
+    shares = dict.fromkeys(LANGUAGES, 0.0)
+    for language, weight in zip(
+        table["language"].to_pylist(), weights / weights.sum(), strict=True
+    ):
+        shares[language] += weight
+    return unit(weights / weights.sum() @ as_matrix(table["vector"])), shares
 
 
-def profile_of(terms: Counter[str], lexicon: Lexicon) -> Profiles:
-    return profiles_of(count_uses([terms], [""], [""], [None]), lexicon)
-
-
-def best_hits(part: Profiles, query: Query, allowed: np.ndarray, top: int) -> Iterator[Hit]:
-    asked = query.profile
-    place = np.full(part.features, -1, np.int32)
-    place[asked.feature] = np.arange(len(asked.feature))
-    cells = np.flatnonzero(place[part.feature] >= 0)
-    paper = np.searchsorted(part.starts, cells, side="right") - 1
-    matched = place[part.feature[cells]]
-    gains = part.weight[cells] * asked.weight[matched]
-    scores = np.bincount(paper, gains, len(allowed)) * allowed
-    if query.paper_language:
-        is_foreign = np.array(part.languages) != query.paper_language
-        scores = np.where(is_foreign, across_languages(scores), scores)
-    elif len(cells):
-        # A paper with all of the words beats one that repeats a single one.
-        met = np.zeros((len(allowed), len(asked.terms)), bool)
-        met[paper, asked.term[matched]] = True
-        scores *= met.sum(axis=1) / len(set(asked.term.tolist()))
-    for row in np.argsort(-scores, kind="stable")[: min(top, np.count_nonzero(scores))].tolist():
-        own = slice(*np.searchsorted(paper, [row, row + 1]))
-        strongest = part.term[cells[own][np.argsort(-gains[own])[: 2 * MATCHED_TERMS]]]
-        terms = without_parts(dict.fromkeys(part.terms[term] for term in strongest))
-        score = round(float(scores[row]), 6)
-        yield Hit(
-            part.paper_ids[row], part.years[row], part.languages[row], score, terms[:MATCHED_TERMS]
-        )
+def part_hits(
+    part: Part, found: Matches, meaning: tuple[np.ndarray, dict[str, float]]
+) -> Iterator[Hit]:
+    papers = part(["paper_id", "year", "language", "vector"])
+    direction, shares = meaning
+    cosines = (as_matrix(papers["vector"]) @ direction).clip(0, 1)
+    ids, years, languages = (papers[name].to_pylist() for name in papers.column_names[:-1])
+    own = np.array([shares[language] for language in languages])
+    likeness = own * cosines + (1 - own) * across_languages(cosines)
+    scores = MATCH_WEIGHT * found.scores + (1 - MATCH_WEIGHT) * likeness
+    for row in np.flatnonzero((found.scores > 0) | (cosines >= MIN_UNMATCHED_COSINE)).tolist():
+        cells = slice(*np.searchsorted(found.paper, [row, row + 1]))
+        terms = found.term[cells][np.argsort(-found.gain[cells], kind="stable")].tolist()
+        yield Hit(ids[row], years[row], languages[row], round(float(scores[row]), 5), terms)
 
 
 def described(result: Result, hits: list[Hit]) -> list[Hit]:
@@ -174,4 +199,9 @@ def described(result: Result, hits: list[Hit]) -> list[Hit]:
             if not missing:
                 break
     show = labeller(result.stage_folder("count"))
-    return [replace(hit, terms=list(map(show, hit.terms)), **details[hit.paper_id]) for hit in hits]
+    return [
+        replace(
+            hit, terms=list(map(show, without_parts(hit.terms)[:SHOWN])), **details[hit.paper_id]
+        )
+        for hit in hits
+    ]

@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from termatlas.letters import is_russian
 from termatlas.morphology import Tag, analyse
 from termatlas.paper import Paper
-from termatlas.similar.bridge import Links, likeness
-from termatlas.similar.dictionary import Entry
-from termatlas.similar.stems import key_of
+from termatlas.similar.bridge import unit, words_of
+from termatlas.similar.dictionary import TermPair
+from termatlas.similar.space import Space
 
 AUTHORS_WEIGHT = 2  # they know the field's usage better than a dictionary does
 MIN_AFFINITY = 0.5
+MIN_WORD_COSINE = 0.6  # of a word and its translation
 MIN_AGREEMENT = 0.75
 MAX_KEYWORDS = 40  # a longer list is a misread paragraph
 MIN_SORTED = 4  # a shorter list is often in alphabetical order by chance
@@ -33,8 +36,8 @@ class Translation(NamedTuple):
     score: float
 
     @property
-    def entry(self) -> Entry:
-        return Entry(self.ru_term, self.en_term, AUTHORS_WEIGHT * self.papers**0.5)
+    def pair(self) -> TermPair:
+        return TermPair(self.ru_term, self.en_term, AUTHORS_WEIGHT * self.papers**0.5)
 
 
 KeywordLists = tuple[list[Keyword], list[Keyword]]  # one paper's, Russian first
@@ -66,21 +69,21 @@ def keyword(text: str, language: str) -> Keyword:
     return Keyword(text, " ".join(tokens.lemmas[lemma] for lemma in lemmas))
 
 
-def mine_translations(papers: Sequence[KeywordLists], known: Links) -> list[Translation]:
+def mine_translations(papers: Sequence[KeywordLists], space: Space) -> list[Translation]:
     """The best attested first. The score is Dice's: 1 if the two terms always come as a pair."""
     terms = [({k.term for k in ru}, {k.term for k in en}) for ru, en in papers]
     russian = Counter(term for ru, _ in terms for term in ru)
     english = Counter(term for _, en in terms for term in en)
     together = Counter(pair for ru, en in terms for pair in itertools.product(ru, en))
 
-    def affinity(ru: str, en: str) -> float:
-        # Any two keywords of one paper meet once, so that meeting proves nothing.
-        recurrence = 2 * (together[ru, en] - 1) / (russian[ru] + english[en])
-        return max(recurrence, word_overlap(key_of(ru), key_of(en), known))
+    def recurrence(ru: str, en: str) -> float:
+        """Any two keywords of one paper meet once, so that meeting proves nothing."""
+        return 2 * (together[ru, en] - 1) / (russian[ru] + english[en])
 
     spellings: dict[tuple[str, str], Counter[tuple[str, str]]] = {}
     for ru, en in papers:
-        affinities = [[affinity(a.term, b.term) for b in en] for a in ru]
+        recurrences = [[recurrence(a.term, b.term) for b in en] for a in ru]
+        affinities = np.maximum(recurrences, word_overlaps(ru, en, space)).tolist()
         for a, b in dict.fromkeys((ru[i], en[j]) for i, j in align((ru, en), affinities)):
             if is_russian(a.term) and b.term and not is_russian(b.term):
                 spellings.setdefault((a.term, b.term), Counter())[a.written, b.written] += 1
@@ -97,15 +100,17 @@ def mine_translations(papers: Sequence[KeywordLists], known: Links) -> list[Tran
     return sorted(found, key=lambda row: (-row.papers, -row.score, row.ru_term, row.en_term))
 
 
-def word_overlap(ru: str, en: str, known: Links) -> float:
-    """The share of two keys' words that are cognates or known translations."""
-    if (ru, en) in known:
-        return 1.0
-    russian, english = ru.split(), en.split()
-    matched = sum(
-        any(likeness(a) == likeness(b) or (a, b) in known for b in english) for a in russian
+def word_overlaps(ru: list[Keyword], en: list[Keyword], space: Space) -> list[list[float]]:
+    """For each pair of keywords, the share of their words that translate each other."""
+
+    def overlap(first: np.ndarray, second: np.ndarray) -> float:
+        matched = (first @ second.T >= MIN_WORD_COSINE).any(axis=1).sum()
+        return int(matched) / max(len(first), len(second), 1)
+
+    russian, english = (
+        [unit(space.word_vectors(words_of(k.term))) for k in side] for side in (ru, en)
     )
-    return matched / max(len(russian), len(english), 1)
+    return [[overlap(first, second) for second in english] for first in russian]
 
 
 def align(lists: KeywordLists, affinities: list[list[float]]) -> list[tuple[int, int]]:

@@ -1,73 +1,84 @@
 """How often each paper uses each word and phrase."""
 
-import itertools
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from termatlas.paper import Paper
-from termatlas.similar.arrays import spread
-from termatlas.similar.stems import key_of, words_of
+from termatlas.similar.bridge import WORD, words_of
+from termatlas.store.schemas import INT, TEXT, TEXTS, schema
 from termatlas.terms import text_terms
 
+PAPER_TERMS = schema(paper_id=TEXT, language=TEXT, year=INT, terms=TEXTS, counts=pa.list_(INT))
 TITLE_WEIGHT = 2  # extra uses of each word of the title and of the authors' keywords
+PAPERS_AT_ONCE = 1000
 
 
-@dataclass(frozen=True)
-class Uses:
-    paper_ids: list[str]
-    languages: list[str]
-    years: list[int | None]
+class Uses(NamedTuple):
+    """Rows of PAPER_TERMS as arrays. All but `terms` have an item for each term of each paper."""
+
     terms: list[str]
-    keys: list[str]  # of each term
-    # One item for each term of each paper. A phrase's words count on their own as well.
     paper: np.ndarray
     term: np.ndarray
-    count: np.ndarray
+    times: np.ndarray
+    papers: int
+
+    @classmethod
+    def of(cls, papers: pa.Table) -> "Uses":
+        lists, counts = papers["terms"].combine_chunks(), papers["counts"].combine_chunks()
+        terms = lists.flatten().dictionary_encode()
+        paper = np.repeat(np.arange(len(papers)), numbers(lists.value_lengths()))
+        term, count = numbers(terms.indices), numbers(counts.flatten())
+        return cls(terms.dictionary.to_pylist(), paper, term, count, len(papers))
+
+    def words(self) -> "Uses":
+        """Without the phrases."""
+        is_word = np.array([bool(WORD.fullmatch(term)) for term in self.terms], bool)
+        kept, words = is_word[self.term], np.array(self.terms, object)[is_word].tolist()
+        term = is_word.cumsum()[self.term[kept]] - 1
+        return Uses(words, self.paper[kept], term, self.times[kept], self.papers)
+
+    def by_paper(self) -> Iterator[slice]:
+        starts = np.searchsorted(self.paper, np.arange(self.papers + 1))
+        return (slice(start, end) for start, end in pairwise(starts.tolist()))
+
+
+def numbers(array: pa.Array) -> np.ndarray:
+    """Arrow's own to_numpy imports pandas, which would double the time of a search."""
+    return np.from_dlpack(array)
+
+
+def in_batches(papers: pa.Table) -> Iterator[Uses]:
+    starts = range(0, len(papers) or 1, PAPERS_AT_ONCE)
+    return (Uses.of(papers.slice(start, PAPERS_AT_ONCE)) for start in starts)
 
 
 def paper_terms(paper: Paper, terms: Iterable[str]) -> Counter[str]:
     """The terms of the text, and the front matter. What it prints in the other language too."""
     other = "en" if paper.language == "ru" else "ru"
-    counts = Counter(terms)
-    for text, language, weight in [
+    front_matter = [
         ("\n".join([paper.title or "", *paper.author_keywords]), paper.language, TITLE_WEIGHT),
         ("\n".join([paper.other_title or "", *paper.other_keywords]), other, TITLE_WEIGHT),
         (paper.other_abstract or "", other, 1),
-    ]:
-        if text.strip():
-            counts.update(text_terms(text, language) * weight)
-    return counts
+    ]
+    added = (text_terms(text, name) * times for text, name, times in front_matter if text.strip())
+    return Counter(chain.from_iterable(map(pieces_of, chain(terms, *added))))
 
 
-def count_uses(
-    papers: Sequence[Counter[str]],
-    paper_ids: list[str],
-    languages: list[str],
-    years: list[int | None],
-) -> Uses:
-    wholes, pieces = numbering(), numbering()
-    whole = np.fromiter(map(wholes.__getitem__, itertools.chain(*papers)), np.int32)
-    count = np.fromiter(itertools.chain(*(paper.values() for paper in papers)), np.float32)
-    paper = np.repeat(np.arange(len(papers), dtype=np.int32), list(map(len, papers)))
-    split = list(map(pieces_of, wholes))
-    piece = np.fromiter(map(pieces.__getitem__, itertools.chain.from_iterable(split)), np.int32)
-    use, position = spread(np.cumsum([0, *map(len, split)]), whole)
-    keys = list(map(key_of, pieces))
-    return Uses(
-        paper_ids, languages, years, list(pieces), keys, paper[use], piece[position], count[use]
-    )
-
-
-@lru_cache(maxsize=500_000)
+@lru_cache(maxsize=200_000)
 def pieces_of(term: str) -> list[str]:
+    """A phrase's words count on their own as well."""
     words = words_of(term)
     return [*words, term] if len(words) > 1 else words
 
 
-def numbering() -> defaultdict[str, int]:
-    """Gives each new key the next number."""
-    return defaultdict(itertools.count().__next__)
+def terms_table(papers: pa.Table, counts: Sequence[Counter[str]]) -> pa.Table:
+    """Rows of PAPER_TERMS, for `papers` that have its first three columns."""
+    columns = papers.select(["paper_id", "language", "year"]).columns
+    lists = [list(paper) for paper in counts], [list(paper.values()) for paper in counts]
+    return pa.table([*columns, *lists], schema=PAPER_TERMS)

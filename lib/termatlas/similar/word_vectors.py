@@ -2,34 +2,39 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import pyarrow as pa
 
 from termatlas.letters import is_russian
 from termatlas.paper import LANGUAGES
-from termatlas.similar.arrays import unit
-from termatlas.similar.census import Census
-from termatlas.similar.meaning import without_hubs
-from termatlas.similar.profiles import Lexicon
-from termatlas.similar.stems import key_of
-from termatlas.similar.uses import Uses
+from termatlas.similar.bridge import unit
+from termatlas.similar.space import Space, weighted_sums
+from termatlas.similar.uses import Uses, in_batches
 from termatlas.similar.vector_files import WordVectors
 
 Pairs = Sequence[tuple[str, str]]  # a Russian word and its translation
 
 PROJECTION_RIDGE = 1.0
 SELF_LEARNING_WORDS, SELF_LEARNING_ROUNDS = 4000, 10
+HUB_NEIGHBOURS = 10
+PAIRED_WORDS, MIN_PAIR_COSINE, WORDS_AT_ONCE = 20_000, 0.6, 1000
+CENTRING_PRIOR = 2  # so that a language's only paper is not centred away
+WHITENING_RIDGE = 3
 
 
-def corpus_pairs(census: Census, lexicon: Lexicon) -> list[tuple[str, str]]:
-    """Each Russian word of the corpus with its likeliest English one."""
-    usual, pairs = census.usual_terms(), []
-    for term, key in zip(census.terms, census.term_key.tolist(), strict=True):
-        cells = slice(lexicon.starts[key], lexicon.starts[key + 1])
-        likeliest = usual[lexicon.feature[cells][lexicon.share[cells].argmax()]]
-        if is_russian(term) and not is_russian(likeliest):
-            pairs.append((term, likeliest))
+def corpus_pairs(space: Space) -> list[tuple[str, str]]:
+    """Each common Russian word of the corpus with its nearest English one, by our own vectors."""
+    common = sorted(space.rarity, key=space.rarity.__getitem__)
+    russian = [word for word in common if is_russian(word)][:PAIRED_WORDS]
+    english = [word for word in common if not is_russian(word)][:PAIRED_WORDS]
+    targets, pairs = space.term_vectors(english), []
+    for start in range(0, len(russian) if english else 0, WORDS_AT_ONCE):
+        words = russian[start : start + WORDS_AT_ONCE]
+        for word, cosines in zip(words, space.term_vectors(words) @ targets.T, strict=True):
+            if cosines.max() >= MIN_PAIR_COSINE:
+                pairs.append((word, english[cosines.argmax()]))
     return pairs
 
 
@@ -99,31 +104,62 @@ def self_learned(
     return mapping
 
 
+def without_hubs(cosines: np.ndarray) -> np.ndarray:
+    """CSLS (Conneau et al. 2018): a word that is near to everything is near to nothing."""
+    rows, columns = (
+        np.sort(matrix, axis=1)[:, -HUB_NEIGHBOURS:].mean(axis=1) for matrix in (cosines, cosines.T)
+    )
+    return 2 * cosines - rows[:, None] - columns
+
+
 def rotation(covariance: np.ndarray) -> np.ndarray:
     left, _, right = np.linalg.svd(covariance, full_matrices=False)
     return left @ right
 
 
-def paper_vectors(uses: Uses, words: WordVectors, lexicon: Lexicon) -> np.ndarray:
+def mean_vectors(papers: pa.Table, words: WordVectors, space: Space) -> np.ndarray:
     """Each paper's words, weighted by TF-IDF so that common ones do not drown the subject."""
-    shape = (len(uses.paper_ids), len(uses.terms))
-    counts = sparse.csr_array((uses.count, (uses.paper, uses.term)), shape).log1p()
-    known = [number for number, term in enumerate(uses.terms) if term in words.rows]
-    rarity = lexicon.key_rarity[[lexicon.rows[uses.keys[number]] for number in known]]
-    vectors = words.of([uses.terms[number] for number in known])
-    return counts[:, known] @ (vectors * rarity[:, None])
+
+    def means(uses: Uses) -> np.ndarray:
+        known = np.array([term in words.rows for term in uses.terms], bool)
+        vectors = np.zeros((len(uses.terms), words.vectors.shape[1]), np.float32)
+        vectors[known] = words.of([term for term in uses.terms if term in words.rows])
+        return weighted_sums(uses, space.weights(uses), vectors)
+
+    return np.vstack([means(uses.words()) for uses in in_batches(papers)])
 
 
-def coverage(census: Census, words: WordVectors) -> Mapping[str, Mapping[str, float]]:
+@dataclass(frozen=True)
+class Whitening:
+    """Two spaces never meet exactly, so each language's mean goes, and the widest directions."""
+
+    means: np.ndarray  # in the order of LANGUAGES
+    matrix: np.ndarray
+
+    @classmethod
+    def fit(cls, vectors: np.ndarray, languages: list[str]) -> "Whitening":
+        groups = [vectors[np.equal(languages, name) & vectors.any(axis=1)] for name in LANGUAGES]
+        means = np.array([own.sum(axis=0) / (len(own) + CENTRING_PRIOR) for own in groups])
+        rest = np.vstack([own - mean for own, mean in zip(groups, means, strict=True)])
+        variances, directions = np.linalg.eigh((rest.T @ rest).astype(float))
+        ridge = WHITENING_RIDGE * variances.sum() / min(vectors.shape) + 1e-9
+        return cls(means, directions / np.sqrt(variances + ridge))
+
+    def __call__(self, vectors: np.ndarray, languages: list[str]) -> np.ndarray:
+        rest = vectors - self.means[list(map(LANGUAGES.index, languages))]
+        return unit(rest @ self.matrix).astype(np.float32) * vectors.any(axis=1, keepdims=True)
+
+
+def coverage(uses: Uses, words: WordVectors) -> Mapping[str, Mapping[str, float]]:
     """The share of each language's running words, and of its distinct words, that has a vector."""
-    is_word = np.array([" " not in key_of(term) for term in census.terms], bool)
-    russian = np.array(list(map(is_russian, census.terms)), bool)
-    covered = np.array([term in words.rows for term in census.terms], bool)
+    counts = np.bincount(uses.term, uses.times, len(uses.terms))
+    russian = np.array(list(map(is_russian, uses.terms)), bool)
+    covered = np.array([term in words.rows for term in uses.terms], bool)
     return {
         language: {
-            "tokens": round(float(np.average(covered[own], weights=census.term_count[own])), 4),
+            "tokens": round(float(np.average(covered[own], weights=counts[own])), 4),
             "vocabulary": round(float(covered[own].mean()), 4),
         }
         for language in LANGUAGES
-        if (own := is_word & (russian == (language == "ru"))).any()
+        if (own := russian == (language == "ru")).any()
     }

@@ -1,172 +1,237 @@
-"""Stage `similar`: each paper's neighbours, the bilingual glossary and the search index.
+"""Stage `similar`: each paper's vector and neighbours, the glossary, and what search reads.
 
-Tasks count the terms of groups of shards. One task joins the counts into the lexicon. Tasks then
-weigh their papers, and last of all look up neighbours, each task for its share of the papers.
+Tasks count each shard's terms. One task fits the space and the cells on a sample of bounded size.
+Tasks then place each shard's papers, Spark groups them by cell, and a task for each cell compares
+its papers with those of the cells around it. A corpus that is its own sample needs no shuffle.
 """
 
-import math
-from dataclasses import replace
+import io
+import json
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
 from functools import partial
 
 import msgspec
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from upath import UPath
 
 from termatlas.paths import locate, write_bytes
-from termatlas.settings import SimilarSettings
-from termatlas.similar import arrays, neighbours
-from termatlas.similar.bridge import build_lexicon, links_of
-from termatlas.similar.census import take_census
-from termatlas.similar.dictionary import (
-    common_words,
-    dictionary_files,
-    in_lemmas,
-    read_dictionary,
-)
+from termatlas.settings import Settings
+from termatlas.similar import cells, neighbours
+from termatlas.similar.dictionary import TermPair, dictionary_files, in_lemmas, read_dictionary
 from termatlas.similar.labels import labeller
-from termatlas.similar.profiles import Lexicon, Profiles, profiles_of
-from termatlas.similar.search import LEXICON, PROFILES
+from termatlas.similar.neighbours import LINKS, VECTOR, VECTORS, Links, as_matrix, vector_column
+from termatlas.similar.shared_terms import shared_terms
+from termatlas.similar.space import Space, fit_space, load_space, save_space, word_translations
 from termatlas.similar.translations import KeywordLists, keyword_lists, mine_translations
-from termatlas.similar.uses import Uses, count_uses, paper_terms
+from termatlas.similar.uses import PAPER_TERMS, Uses, paper_terms, terms_table
+from termatlas.stages.cluster import Cluster, together, write_groups
 from termatlas.stages.corpus import Corpus, Shard
-from termatlas.stages.similar_methods import Method, choose_method
+from termatlas.stages.similar_methods import Arrays, Method, choose_method
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.stages.versions import file_version
 from termatlas.store import parquet
-from termatlas.store.schemas import NEIGHBOURS, TABLES
+from termatlas.store.schemas import NEIGHBOURS, TABLES, TEXT, schema
 
-SHARDS_PER_GROUP = 10
-# Every task that looks up neighbours loads the whole index, so there are few.
-PAPERS_PER_TASK, MIN_PAPERS_TO_SPLIT = 20_000, 500
+# Of each language, about. Keyword lists are small, so the glossary can draw on many more papers.
+SAMPLED_PAPERS, GLOSSARY_PAPERS = 5000, 50_000
+SAMPLE = pa.schema([*PAPER_TERMS, ("encoded", VECTOR), ("keywords", pa.binary())])
+MEMBERS = schema(cell=TEXT, paper_id=TEXT, language=TEXT, vector=VECTOR, key_terms=pa.binary())
 WORK = "work"
-
-Group = tuple[str, list[Shard]]
 
 
 def similar(run: Run, corpus: Corpus, counted: Output) -> Output:
     settings = run.settings.similar
     method = choose_method(run, corpus, counted)
     files = dictionary_files(locate(settings.dictionary)) if settings.dictionary else []
-    papers = sum(sum(by_year.values()) for by_year in corpus.counts.values())
+    totals = {language: sum(by_year.values()) for language, by_year in corpus.counts.items()}
 
     def build(folder: UPath) -> Summary:
-        groups = grouped(corpus.shards)
-        names = [name for name, _ in groups]
-        documents = parts_by_shard(counted.folder / "documents")
-        jobs = [(name, [(s, documents[s.name]) for s in shards]) for name, shards in groups]
-        run.cluster.map(lambda job: write_uses(folder, *job), jobs)
-        summary = run.cluster.call(partial(write_lexicon, folder, names, settings, method))
-        run.cluster.map(partial(write_profiles, folder, method), groups)
-        find = partial(write_neighbours, folder, names, counted.folder, method)
-        found, foreign = np.sum(run.cluster.map(find, shares(papers)), axis=0)
-        shown = (foreign[found > 0] / found[found > 0]).round(4).tolist()
+        job = Job(folder, counted.folder, run.settings, method, totals)
+        fill_cells(run.cluster, job, corpus.shards)
+        summary: Summary = json.loads((folder / WORK / "summary.json").read_bytes())
+        tallies = run.cluster.map(job.write_neighbours, parquet.list_parts(job.cells_folder))
+        found, foreign = sum(tallies, np.zeros((2, neighbours.NEIGHBOURS)))
+        shares = (foreign[found > 0] / found[found > 0]).round(4).tolist()
         folder.fs.rm((folder / WORK).path, recursive=True)
-        return {"method": settings.method, "other_language_share": shown} | summary
+        return {"method": settings.method, "other_language_share": shares} | summary
 
     versions = [file_version(str(file)) for file in files]
-    return run.stage("similar", [corpus.key, counted.key, versions, method.key], build)
+    depends_on = [corpus.key, counted.key, versions, method.key, run.settings.seed]
+    return run.stage("similar", depends_on, build)
 
 
-def grouped(shards: list[Shard]) -> list[Group]:
-    count = min(len(shards), 2 * math.ceil(len(shards) / SHARDS_PER_GROUP / 2))
-    return [(f"{number:05}", shards[number::count]) for number in range(count)]
+def fill_cells(cluster: Cluster, job: "Job", shards: list[Shard]) -> None:
+    from pyspark.sql import functions as F
+
+    documents = defaultdict(list)
+    for path in parquet.list_parts(job.counted / "documents"):
+        documents[path.stem.removeprefix("part-")].append(path)
+    items = [(shard, documents[shard.name]) for shard in shards]
+    names = [shard.name for shard in shards]
+    if max(job.totals.values()) <= SAMPLED_PAPERS:
+        cluster.map(lambda item: len(job.write_terms(*item)), items)
+        cluster.call(partial(job.fit_and_place, names))
+        return
+    sample = cluster.frame(lambda item: job.sampled(job.write_terms(*item)), items, SAMPLE)
+    write_groups(sample.withColumn("all", F.lit(0)).repartition(1), "all", job.fit)
+    members = cluster.frame(job.place_shard, names, MEMBERS)
+    write_groups(together(members, "cell"), "cell", job.write_cell)
 
 
-def shares(papers: int) -> list[range]:
-    tasks = 2 * math.ceil(papers / PAPERS_PER_TASK / 2) if papers >= MIN_PAPERS_TO_SPLIT else 1
-    return [range(papers * task // tasks, papers * (task + 1) // tasks) for task in range(tasks)]
+@dataclass(frozen=True)
+class Job:
+    """What the stage's tasks do, in the order in which they do it."""
 
+    folder: UPath
+    counted: UPath
+    settings: Settings
+    method: Method
+    totals: dict[str, int]  # papers by language
 
-def parts_by_shard(folder: UPath) -> dict[str, list[UPath]]:
-    parts: dict[str, list[UPath]] = {}
-    for path in parquet.list_parts(folder):
-        parts.setdefault(path.stem.removeprefix("part-"), []).append(path)
-    return parts
+    @property
+    def cells_folder(self) -> UPath:
+        return self.folder / WORK / "cells"
 
+    def write_terms(self, shard: Shard, documents: list[UPath]) -> pa.Table:
+        """Gives the shard's rows of SAMPLE."""
+        stored = pa.concat_tables(parquet.read_file(f, ["paper_id", "terms"]) for f in documents)
+        roster, papers = shard.roster(), shard.papers()
+        terms = stored["terms"].take(pc.index_in(roster["paper_id"], stored["paper_id"]))
+        table = terms_table(roster, list(map(paper_terms, papers, terms.to_numpy())))
+        keywords = [lists and msgspec.json.encode(lists) for lists in map(keyword_lists, papers)]
+        encoded = self.method.encoded(shard, len(papers))
+        table = pa.table([*table.columns, encoded, keywords], schema=SAMPLE)
+        parquet.write_part(table, self.folder / "terms", shard.name)
+        return table
 
-def write_uses(folder: UPath, name: str, shards: list[tuple[Shard, list[UPath]]]) -> None:
-    paper_ids, languages, years, counts, keywords = [], [], [], [], []
-    for shard, parts in shards:
-        terms: dict[str, np.ndarray] = {}
-        for part in parts:
-            table = parquet.read_file(part, ["paper_id", "terms"])
-            terms.update(zip(table["paper_id"].to_pylist(), table["terms"].to_numpy(), strict=True))
-        for row, paper in zip(shard.roster().to_pylist(), shard.papers(), strict=True):
-            paper_ids.append(row["paper_id"])
-            languages.append(row["language"])
-            years.append(row["year"])
-            counts.append(paper_terms(paper, terms[row["paper_id"]].tolist()))
-            keywords.append(keyword_lists(paper))
-    arrays.save(count_uses(counts, paper_ids, languages, years), folder / WORK / f"{name}.npz")
-    write_bytes(folder / WORK / f"{name}.json", msgspec.json.encode(list(filter(None, keywords))))
+    def read_terms(self, shard: str) -> pa.Table:
+        return parquet.read_file(parquet.part_file(self.folder / "terms", shard))
 
+    def sampled(self, papers: pa.Table) -> pa.Table:
+        """By a hash of the id, so that shards do not matter and a refresh keeps most of it."""
+        hashes = [zlib.crc32(name.encode()) / 2**32 for name in papers["paper_id"].to_pylist()]
+        place = np.array(hashes) * [self.totals[name] for name in papers["language"].to_pylist()]
+        is_extra = (place >= SAMPLED_PAPERS) & (place < GLOSSARY_PAPERS)
+        extra = papers.filter(is_extra).select(["paper_id", "keywords"]).drop_null()
+        chosen = [papers.filter(place < SAMPLED_PAPERS), extra]
+        return pa.concat_tables(chosen, promote_options="default")
 
-def write_lexicon(
-    folder: UPath, names: list[str], settings: SimilarSettings, method: Method
-) -> Summary:
-    census = take_census(arrays.load(Uses, folder / WORK / f"{name}.npz") for name in names)
-    entries = in_lemmas(read_dictionary(locate(settings.dictionary))) if settings.dictionary else []
-    entries += common_words() + method.translations(folder, census)
+    def fit(self, rows: pa.Table) -> tuple[Space, Arrays]:
+        rows = rows.sort_by("paper_id")
+        sample = rows.filter(rows["terms"].is_valid())
+        name = self.settings.similar.dictionary
+        pairs = in_lemmas(read_dictionary(locate(name))) if name else []
+        glossary = self.write_glossary(rows["keywords"].drop_null().to_pylist(), pairs)
+        space, _ = fit_space(sample, pairs + glossary)
+        fitted, summary = self.method.fit(sample, space, pairs + glossary)
+        vectors = self.method.vectors(sample, space, fitted)
+        for language, papers in self.totals.items():
+            own = vectors[(sample["language"].to_numpy() == language) & vectors.any(axis=1)]
+            fitted[language] = cells.fit_centres(own, papers, self.settings.seed)
+        save_space(space, self.folder)
+        save_arrays(fitted, self.folder / WORK / "fitted.npz")
+        summary = {"translations": len(glossary)} | summary
+        write_bytes(self.folder / WORK / "summary.json", json.dumps(summary).encode())
+        return space, fitted
 
-    stored = ((folder / WORK / f"{name}.json").read_bytes() for name in names)
-    keywords = [
-        pair for data in stored for pair in msgspec.json.decode(data, type=list[KeywordLists])
-    ]
-    glossary = mine_translations(keywords, links_of(entries) if keywords else {})
-    table = pa.Table.from_pylist([row._asdict() for row in glossary], TABLES["translations"])
-    parquet.write_part(table, folder / "translations", "0")
-    entries += [row.entry for row in glossary]
+    def write_glossary(self, keywords: list[bytes], dictionary: list[TermPair]) -> list[TermPair]:
+        lists = [msgspec.json.decode(data, type=KeywordLists) for data in keywords]
+        used = {word for _, english in lists for k in english for word in k.term.split()}
+        glossary = mine_translations(lists, Space(word_translations(dictionary, used)))
+        table = pa.Table.from_pylist([row._asdict() for row in glossary], TABLES["translations"])
+        parquet.write_part(table, self.folder / "translations", "0")
+        return [row.pair for row in glossary]
 
-    lexicon = build_lexicon(census, links_of(entries))
-    arrays.save(lexicon, folder / LEXICON)
-    prepared = method.prepare(folder / WORK, census, lexicon, entries)
-    return {"translations": len(glossary)} | prepared
+    def fitted(self) -> tuple[Space, Arrays]:
+        stored = io.BytesIO((self.folder / WORK / "fitted.npz").read_bytes())
+        return load_space(self.folder), dict(np.load(stored))
 
+    def fit_and_place(self, shards: list[str]) -> None:
+        parts = {shard: self.read_terms(shard) for shard in shards}
+        members = self.place(parts, *self.fit(pa.concat_tables(parts.values())))
+        for cell in members["cell"].unique():
+            self.write_cell(members.filter(pc.equal(members["cell"], cell)))
 
-def write_profiles(folder: UPath, method: Method, group: Group) -> None:
-    name, shards = group
-    uses = arrays.load(Uses, folder / WORK / f"{name}.npz")
-    lexicon = arrays.load(Lexicon, folder / LEXICON)
-    arrays.save(profiles_of(uses, lexicon), folder / PROFILES / f"{name}.npz")
-    if method.vector_weight:
-        vectors = method.vectors(folder / WORK, shards, uses, lexicon)
-        arrays.save(arrays.Rows(vectors), folder / WORK / f"{name}-vectors.npz")
+    def place_shard(self, shard: str) -> pa.Table:
+        return self.place({shard: self.read_terms(shard)}, *self.fitted())
 
+    def place(self, parts: dict[str, pa.Table], space: Space, fitted: Arrays) -> pa.Table:
+        """Writes these shards' vectors. Gives rows of MEMBERS, for the papers that have one."""
+        papers = pa.concat_tables(parts.values())
+        vectors, languages = self.method.vectors(papers, space, fitted), papers["language"]
+        words = np.bincount(Uses.of(papers).words().paper, minlength=len(papers))
+        columns = [papers["paper_id"], languages, papers["year"], vector_column(vectors), words]
+        table = rest = pa.table(columns, schema=VECTORS)
+        for shard, part in parts.items():
+            parquet.write_part(rest[: len(part)], self.folder / "vectors", shard)
+            rest = rest[len(part) :]
+        homes = {name: cells.home_cells(vectors, fitted[name]) for name in self.totals}
+        cell = [cell_name(name, homes[name][row]) for row, name in enumerate(languages.to_pylist())]
+        key_terms = list(map(msgspec.msgpack.encode, space.key_terms(papers)))
+        columns = [cell, table["paper_id"], languages, table["vector"], key_terms]
+        return pa.table(columns, schema=MEMBERS).filter(vectors.any(axis=1))
 
-def write_neighbours(
-    folder: UPath, names: list[str], counted_folder: UPath, method: Method, papers: range
-) -> np.ndarray:
-    """Gives, for each rank, how many neighbours it has and how many are in the other language."""
-    space, show = load_space(folder, names, method.vector_weight), labeller(counted_folder)
-    paper_ids = pa.array(space.paper_ids, pa.string())
-    tallies = np.zeros((2, neighbours.NEIGHBOURS + 1))
-    overall, foreign = [], []
-    for found in neighbours.nearest(space, papers):
-        columns = [
-            paper_ids.take(found.paper),
-            found.rank,
-            paper_ids.take(found.other),
-            found.score,
-        ]
-        table = pa.table([*columns, neighbours.shared_terms(space, found, show)], schema=NEIGHBOURS)
+    def write_cell(self, members: pa.Table) -> None:
+        parquet.write_part(
+            members.sort_by("paper_id"), self.cells_folder, members["cell"][0].as_py()
+        )
+
+    def write_neighbours(self, cell: UPath) -> np.ndarray:
+        """Gives, for each rank, how many neighbours it has and how many are foreign."""
+        space, fitted = self.fitted()
+        members = parquet.read_file(cell)
+        links, others = self.links(members, fitted)
+        name = cell.stem.removeprefix("part-")
+        ids, other_ids = members["paper_id"], others["paper_id"]
+        languages = others["language"].take(links.other)
+        columns = [ids.take(links.paper), other_ids.take(links.other), languages, links.cosine]
+        parquet.write_part(pa.table(columns, schema=LINKS), self.folder / "links", name)
+
+        language = members["language"][0].as_py()
+        found = neighbours.ranked(links, languages.to_numpy() != language)
+        own, theirs = key_terms(members, found.paper), key_terms(others, found.other)
+        shared = shared_terms(list(zip(own, theirs, strict=True)), space, labeller(self.counted))
+        columns = [ids.take(found.paper), found.rank, other_ids.take(found.other), found.score]
+        table = pa.table([*columns, list(shared)], schema=NEIGHBOURS)
         is_near = found.rank <= neighbours.NEIGHBOURS
-        overall.append(table.filter(is_near))
-        reranked = table.set_column(1, "rank", pa.array(found.foreign_rank, pa.int32()))
-        foreign.append(reranked.filter(found.foreign_rank > 0))
-        is_foreign = space.languages[found.paper] != space.languages[found.other]
-        np.add.at(tallies[0], found.rank[is_near], 1)
-        np.add.at(tallies[1], found.rank[is_near & is_foreign], 1)
-    for name, tables in (("similar", overall), ("similar_other_language", foreign)):
-        parquet.write_part(pa.concat_tables(tables), folder / name, f"{papers.start:09}")
-    return tallies
+        parquet.write_part(table.filter(is_near), self.folder / "similar", name)
+        table = table.set_column(1, "rank", pa.array(found.foreign_rank, pa.int32()))
+        foreign = table.filter(found.foreign_rank > 0)
+        parquet.write_part(foreign, self.folder / "similar_other_language", name)
+        is_foreign = others["language"].to_numpy()[found.other] != language
+        ranks = found.rank[is_near], found.rank[is_near & is_foreign]
+        return np.array([np.bincount(r - 1, minlength=neighbours.NEIGHBOURS) for r in ranks])
+
+    def links(self, members: pa.Table, fitted: Arrays) -> tuple[Links, pa.Table]:
+        """With the table of papers that they lead to."""
+        found, tables, before = [], [], 0
+        for language in sorted(self.totals):
+            probed = cells.probed_cells(as_matrix(members["vector"]), fitted[language])
+            files = [parquet.part_file(self.cells_folder, cell_name(language, n)) for n in probed]
+            if parts := [parquet.read_file(file) for file in files if file.exists()]:
+                others = pa.concat_tables(parts)
+                links = neighbours.nearest(members, others)
+                found.append(links._replace(other=links.other + before))
+                tables.append(others.drop_columns("vector"))
+                before += len(others)
+        return Links(*map(np.concatenate, zip(*found, strict=True))), pa.concat_tables(tables)
 
 
-def load_space(folder: UPath, names: list[str], vector_weight: float) -> neighbours.Space:
-    parts = (arrays.load(Profiles, folder / PROFILES / f"{name}.npz") for name in names)
-    space = neighbours.term_space(parts)
-    if not vector_weight:
-        return space
-    stored = [arrays.load(arrays.Rows, folder / WORK / f"{name}-vectors.npz") for name in names]
-    vectors = neighbours.comparable(np.vstack([part.rows for part in stored]), space.languages)
-    return replace(space, vectors=vectors, vector_weight=vector_weight)
+def cell_name(language: str, number: int) -> str:
+    return f"{language}-{number:05}"
+
+
+def key_terms(papers: pa.Table, rows: np.ndarray) -> list[dict[str, float]]:
+    distinct, places = np.unique(rows, return_inverse=True)
+    decoded = list(map(msgspec.msgpack.decode, papers["key_terms"].take(distinct).to_pylist()))
+    return [decoded[place] for place in places.tolist()]
+
+
+def save_arrays(arrays: Arrays, path: UPath) -> None:
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **arrays)
+    write_bytes(path, file.getvalue())

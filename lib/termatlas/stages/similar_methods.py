@@ -1,17 +1,19 @@
-"""What each `similar.method` adds to the stage. A method travels to the tasks."""
+"""How each `similar.method` makes papers' vectors. A method travels to the tasks."""
 
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 from upath import UPath
 
 from termatlas.paper import LANGUAGES
 from termatlas.paths import locate
-from termatlas.similar import arrays, meaning, word_vectors
-from termatlas.similar.census import Census
-from termatlas.similar.dictionary import Entry
-from termatlas.similar.encoder import load_encoder
-from termatlas.similar.profiles import Lexicon
+from termatlas.similar import word_vectors
+from termatlas.similar.bridge import unit
+from termatlas.similar.dictionary import TermPair
+from termatlas.similar.meaning import ENCODER_WEIGHT
+from termatlas.similar.neighbours import VECTOR, as_matrix
+from termatlas.similar.space import Space, centre_of, centred
 from termatlas.similar.uses import Uses
 from termatlas.similar.vector_files import WordVectors, read_vectors
 from termatlas.stages.corpus import Corpus, Shard
@@ -20,43 +22,40 @@ from termatlas.stages.stage import Output, Run, Summary
 from termatlas.stages.versions import file_version
 from termatlas.stages.word2vec import vector_file, word2vec
 
-BRIDGED_WORDS = "words.npz"
+Arrays = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Method:
-    """`terms`, which adds nothing."""
+    """`terms`: by the word vectors that ship with the package."""
 
     key: object = "terms"
-    vector_weight: float = 0.0
 
-    def translations(self, folder: UPath, census: Census) -> list[Entry]:
-        return []
+    def encoded(self, shard: Shard, papers: int) -> pa.Array:
+        """The column `encoded` of the tables that the other two methods get."""
+        return pa.nulls(papers, VECTOR)
 
-    def prepare(
-        self, work: UPath, census: Census, lexicon: Lexicon, entries: list[Entry]
-    ) -> Summary:
-        return {}
+    def fit(self, sample: pa.Table, space: Space, pairs: list[TermPair]) -> tuple[Arrays, Summary]:
+        return {}, {}
 
-    def vectors(self, work: UPath, shards: list[Shard], uses: Uses, lexicon: Lexicon) -> np.ndarray:
-        return np.zeros((len(uses.paper_ids), 0))
+    def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
+        return space.paper_vectors(papers)
 
 
 @dataclass(frozen=True, kw_only=True)
 class EncoderMethod(Method):
-    model: str
-    encoded: dict[str, Shard]
+    shards: dict[str, Shard]  # as `encode` gives them
 
-    def translations(self, folder: UPath, census: Census) -> list[Entry]:
-        russian, english = meaning.telling_words(census)
-        if not (russian and english):
-            return []
-        vectors = load_encoder(self.model).encode(russian + english)
-        return meaning.word_translations(russian, english, vectors)
+    def encoded(self, shard: Shard, papers: int) -> pa.Array:
+        return self.shards[shard.name].analysis(["vector"])["vector"]
 
-    def vectors(self, work: UPath, shards: list[Shard], uses: Uses, lexicon: Lexicon) -> np.ndarray:
-        stored = (self.encoded[shard.name].analysis(["vector"])["vector"] for shard in shards)
-        return np.vstack([np.stack(column.to_numpy()) for column in stored])
+    def fit(self, sample: pa.Table, space: Space, pairs: list[TermPair]) -> tuple[Arrays, Summary]:
+        return {"centre": centre_of(unit(as_matrix(sample["encoded"])))}, {}
+
+    def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
+        by_words = (1 - ENCODER_WEIGHT) ** 0.5 * space.paper_vectors(papers)
+        encoded = centred(unit(as_matrix(papers["encoded"])), fitted["centre"])
+        return unit(np.hstack([by_words, ENCODER_WEIGHT**0.5 * encoded])).astype(np.float32)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,21 +63,22 @@ class VectorsMethod(Method):
     files: dict[str, UPath]  # by language; absent where there was too little text to train on
     bridge: str
 
-    def prepare(
-        self, work: UPath, census: Census, lexicon: Lexicon, entries: list[Entry]
-    ) -> Summary:
-        pairs = [(entry.ru, entry.en) for entry in entries]
-        pairs = list(dict.fromkeys(pairs + word_vectors.corpus_pairs(census, lexicon)))
-        wanted = set(census.terms).union(*pairs)
+    def fit(self, sample: pa.Table, space: Space, pairs: list[TermPair]) -> tuple[Arrays, Summary]:
+        listed = [(pair.ru, pair.en) for pair in pairs] + word_vectors.corpus_pairs(space)
+        listed = list(dict.fromkeys(listed))
+        wanted = set(space.rarity).union(*listed)
         found = {language: read_vectors(path, wanted) for language, path in self.files.items()}
-        words = word_vectors.one_space(found, pairs, self.bridge)
-        arrays.save(words, work / BRIDGED_WORDS)
-        return {"coverage": word_vectors.coverage(census, words)}
+        words = word_vectors.one_space(found, listed, self.bridge)
+        means = word_vectors.mean_vectors(sample, words, space)
+        whitening = word_vectors.Whitening.fit(means, sample["language"].to_pylist())
+        arrays = {"words": np.array(words.words, str), "vectors": words.vectors, **vars(whitening)}
+        return arrays, {"coverage": word_vectors.coverage(Uses.of(sample).words(), words)}
 
-    def vectors(self, work: UPath, shards: list[Shard], uses: Uses, lexicon: Lexicon) -> np.ndarray:
-        return word_vectors.paper_vectors(
-            uses, arrays.load(WordVectors, work / BRIDGED_WORDS), lexicon
-        )
+    def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
+        words = WordVectors(fitted["words"].tolist(), fitted["vectors"])
+        whiten = word_vectors.Whitening(fitted["means"], fitted["matrix"])
+        means = word_vectors.mean_vectors(papers, words, space)
+        return whiten(means, papers["language"].to_pylist())
 
 
 def choose_method(run: Run, corpus: Corpus, counted: Output) -> Method:
@@ -86,10 +86,7 @@ def choose_method(run: Run, corpus: Corpus, counted: Output) -> Method:
     settings = run.settings.similar
     if settings.method == "encoder":
         encoded = encode(run, corpus)
-        shards = {shard.name: shard for shard in encoded.shards}
-        return EncoderMethod(
-            encoded.key, meaning.ENCODER_WEIGHT, model=settings.encoder, encoded=shards
-        )
+        return EncoderMethod(encoded.key, shards={shard.name: shard for shard in encoded.shards})
     if settings.method == "vectors":
         names = dict(zip(LANGUAGES, (settings.vectors_ru, settings.vectors_en), strict=True))
         files = {language: locate(name) for language, name in names.items() if name}
@@ -98,5 +95,5 @@ def choose_method(run: Run, corpus: Corpus, counted: Output) -> Method:
             trained = word2vec(run, counted, missing)
             files |= {name: vector_file(trained.folder, name) for name in trained.summary["words"]}
             key.append(trained.key)
-        return VectorsMethod(key, 1.0, files=files, bridge=settings.bridge)
+        return VectorsMethod(key, files=files, bridge=settings.bridge)
     return Method()

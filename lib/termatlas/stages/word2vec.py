@@ -9,7 +9,7 @@ import pyarrow as pa
 from upath import UPath
 
 from termatlas.paths import write_bytes
-from termatlas.similar.stems import words_of
+from termatlas.similar.bridge import words_of
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.store import parquet
 from termatlas.store.schemas import TEXTS, schema

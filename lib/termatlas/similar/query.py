@@ -1,0 +1,109 @@
+"""From typed words or a paper's file to the terms of a corpus that would answer them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise, permutations, product
+
+import numpy as np
+import pyarrow as pa
+
+from termatlas.errors import UserError
+from termatlas.letters import is_russian
+from termatlas.morphology import analyse, possible_lemmas
+from termatlas.paths import locate
+from termatlas.similar.bridge import near_words, unit, words_of
+from termatlas.similar.shared_terms import SAME_TERM_COSINE, TRANSLATION_COSINE
+from termatlas.similar.space import Space
+from termatlas.similar.uses import paper_terms, terms_table
+from termatlas.sources.kinds import is_document
+from termatlas.terms import text_terms
+from termatlas.terms.stop_lists import built_in
+
+UNRELATED_COSINE = 0.45  # likeness rises from 0 here to 1 at the cosine of a translation
+OWN_LANGUAGE_SYNONYM = 0.6  # the most likeness that another word of the same language has
+MAX_WORDS = 40
+PHRASE_READINGS = 12  # of each of its words
+
+
+@dataclass(frozen=True)
+class Query:
+    weights: np.ndarray  # of each of its words; they sum to 1
+    likeness: dict[str, np.ndarray]  # of a word of the corpus to each of them
+    phrases: set[str]  # that say what two typed words say side by side
+    is_typed: bool
+
+
+def read_query(text: str, space: Space) -> Query:
+    is_typed = not names_file(text)
+    weights = typed_words(text, space) if is_typed else file_words(text, space)
+    words = list(weights)[:MAX_WORDS]
+    if not words:
+        raise UserError("The query has no word to search for: common words are not indexed.")
+    likeness = alike_words(words, space)
+    shares = np.array([weights[word] for word in words])
+    phrases = phrases_of(likeness, len(words)) if is_typed else set()
+    return Query(shares / shares.sum(), likeness, phrases, is_typed)
+
+
+def names_file(query: str) -> bool:
+    """A mistyped path must not be searched for as words."""
+    if is_document(query):
+        return True
+    try:
+        return "/" in query and "://" not in query and locate(query).is_file()
+    except (OSError, ValueError, RuntimeError):  # words that no file could be named
+        return False
+
+
+def file_words(path: str, space: Space) -> dict[str, float]:
+    from termatlas.sources.single import read_one
+
+    paper = read_one(path)
+    counts = paper_terms(paper, text_terms(paper.text, paper.language))
+    row = pa.table({"paper_id": [path], "language": [paper.language], "year": [None]})
+    (key_terms,) = space.key_terms(terms_table(row, [counts]))
+    return {term: weight for term, weight in key_terms.items() if words_of(term) == [term]}
+
+
+def typed_words(text: str, space: Space) -> dict[str, float]:
+    words = [word for lemma in typed_lemmas(text, space) for word in words_of(lemma)]
+    telling = [word for word in words if word not in built_in("scholarly") or word in space.rarity]
+    return {word: space.term_rarity(word) for word in telling or words}
+
+
+def typed_lemmas(text: str, space: Space) -> Iterator[str]:
+    """A query may change its language at any word."""
+    for russian, words in groupby(text.lower().split(), is_russian):
+        language = "ru" if russian else "en"
+        tokens = analyse(" ".join(words), language)
+        for form, number in zip(tokens.form.tolist(), tokens.lemma.tolist(), strict=True):
+            lemma = tokens.lemmas[number]
+            if any(map(str.isalpha, lemma)) and lemma not in built_in("general"):
+                # There is little context to say which word a form belongs to: the corpus decides.
+                readings = [lemma, *sorted(possible_lemmas(tokens.forms[form], language))]
+                yield next((known for known in readings if known in space.rarity), lemma)
+
+
+def alike_words(words: list[str], space: Space) -> dict[str, np.ndarray]:
+    vectors = unit(space.word_vectors(words))
+    cosines = dict(near_words(vectors, UNRELATED_COSINE))
+    translated = [ru for ru, english in space.translations.items() if english.keys() & words]
+    others = [*words, *translated, *(en for w in words for en in space.translations.get(w, ()))]
+    cosines |= zip(others, unit(space.word_vectors(others)) @ vectors.T, strict=True)
+    russian = np.array(list(map(is_russian, words)))
+
+    def likeness(word: str, cosine: np.ndarray) -> np.ndarray:
+        is_synonym = (russian == is_russian(word)) & (cosine < SAME_TERM_COSINE)
+        rising = np.interp(cosine, [UNRELATED_COSINE, TRANSLATION_COSINE], [0, 1])
+        return rising * np.where(is_synonym, OWN_LANGUAGE_SYNONYM, 1)
+
+    return {word: likeness(word, cosine) for word, cosine in cosines.items()}
+
+
+def phrases_of(likeness: dict[str, np.ndarray], words: int) -> set[str]:
+    readings = [
+        sorted(likeness, key=lambda word: -likeness[word][place])[:PHRASE_READINGS]
+        for place in range(words)
+    ]
+    pairs = (pair for first, second in pairwise(readings) for pair in product(first, second))
+    return {" ".join(order) for pair in pairs for order in permutations(pair)}
