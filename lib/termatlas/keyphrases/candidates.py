@@ -96,16 +96,14 @@ def typical_mentions(text: Text, kept: Mentions) -> np.ndarray:
     lemmas = slots(text.tokens.lemma + 1, kept.start, kept.end)
     wording = lemmas.astype(np.uint64) @ (np.uint64(BASE) ** np.arange(WORD_SLOTS, dtype="u8"))
     _, same, counts = np.unique(wording, return_inverse=True, return_counts=True)
-    zone = text.zone[kept.start]
-    in_prose = (zone != Zone.TITLE) & (zone != Zone.HEADING)
-    mid_sentence = text.tokens.sentence[kept.start - 1] == text.tokens.sentence[kept.start]
+    in_prose, mid_sentence = text.in_prose[kept.start], text.mid_sentence[kept.start]
     return kept.best(~kept.is_acronym, counts[same], in_prose, mid_sentence)
 
 
 def slots(values: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """Each span's first values as a row, padded with zeros."""
-    places = start[:, None] + np.arange(WORD_SLOTS)
-    return np.where(places < end[:, None], values.take(places, mode="clip"), 0)
+    places = start + np.arange(WORD_SLOTS)[:, None]  # NumPy is quickest along the longer axis
+    return (values.take(places, mode="clip") * (places < end)).T
 
 
 def traits(text: Text, start: np.ndarray, end: np.ndarray) -> np.ndarray:

@@ -5,23 +5,22 @@ Approaches in Scientific Articles".
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from termatlas.keyphrases.keys import span_sums
 from termatlas.keyphrases.mentions import Mentions
 from termatlas.keyphrases.zones import Zone
-from termatlas.morphology import Tag, Tokens
-from termatlas.morphology.memo import remembered
+from termatlas.morphology import Tag, Tokens, spelling
 from termatlas.morphology.slots import PLURAL
 
 Columns = dict[str, np.ndarray]
 
-QUOTES, BRACKETS, COMMAS = frozenset('"«»“”„'), frozenset("()"), frozenset(",;")
-STYLES = ("capital", "upper", "hyphen", "digit", "tiny", "quote", "bracket", "comma")
-NEIGHBOURS = (*(tag.name.lower() for tag in Tag), "quote", "bracket", "comma", "sentence_edge")
+MARKS = {"quote": spelling.IS_QUOTE, "bracket": spelling.IS_BRACKET, "comma": spelling.IS_COMMA}
+NEIGHBOURS = (*(tag.name.lower() for tag in Tag), *MARKS, "sentence_edge")
+CONTENT_TAGS = (Tag.NOUN, Tag.NAME, Tag.ADJECTIVE, Tag.PARTICIPLE, Tag.VERB)
 STRETCHES = 10
-TINY_WORD = 2
 FIRST_TOKENS = 3  # added to a place, so that the very first is not far better than the next
 
 FEATURES = (
@@ -46,42 +45,34 @@ class Text:
     zone: np.ndarray
     everything: Mentions  # before pruning
 
+    @cached_property
+    def is_link(self) -> np.ndarray:
+        return self.tokens.has_tag(Tag.PREPOSITION, Tag.CONJUNCTION) | (self.words == 0)
+
+    @cached_property
+    def in_prose(self) -> np.ndarray:
+        return (self.zone != Zone.TITLE) & (self.zone != Zone.HEADING)
+
+    @cached_property
+    def mid_sentence(self) -> np.ndarray:
+        return np.diff(self.tokens.sentence, prepend=-1) == 0
+
 
 def own_features(text: Text, kept: Mentions, shown: np.ndarray) -> np.ndarray:
     """A row of FEATURES for each kept phrase; `shown` is the mention that stands for it."""
     start, end = kept.start[shown], kept.end[shown]
-    styles = np.fromiter(map(style, text.tokens.forms), np.uint8)[text.tokens.form]
-    styles = np.unpackbits(styles[None], axis=0, bitorder="little").view(bool)
     columns = (
         paper_features(text)
         | position_features(text, kept)
         | nesting_features(text, kept)
         | word_features(text, kept, start, end)
-        | shape_features(text, kept, start, end, styles)
-        | neighbour_features(text, kept, styles)
+        | shape_features(text, kept, start, end)
+        | neighbour_features(text, kept)
     )
     matrix = np.empty((len(FEATURES), len(shown)), np.float32)
     for row, name in enumerate(FEATURES):
         matrix[row] = columns[name]
     return matrix.T
-
-
-@remembered
-def style(form: str) -> int:
-    """One bit for each of STYLES."""
-    if form.isalpha() and form.islower() and len(form) > TINY_WORD:
-        return 0  # as most words are
-    holds = (
-        form[0].isupper(),
-        form[1:] != form[1:].lower(),
-        "-" in form[1:],
-        any(map(str.isdigit, form)),
-        len(form) <= TINY_WORD,
-        form in QUOTES,
-        form in BRACKETS,
-        form in COMMAS,
-    )
-    return sum(flag << bit for bit, flag in enumerate(holds))
 
 
 def paper_features(text: Text) -> dict[str, float]:
@@ -119,7 +110,7 @@ def nesting_features(text: Text, kept: Mentions) -> Columns:
     counts = np.repeat(every.count, every.count)
     lengths = every.end - every.start
     # "of" and its like loosen a phrase: what they join stands by itself as well.
-    is_tight = span_sums(is_link(text).astype(np.int32), every.start, every.end) == 0
+    is_tight = span_sums(text.is_link.astype(np.int32), every.start, every.end) == 0
 
     def commonest_longer(anchors: np.ndarray, kept_anchors: np.ndarray) -> np.ndarray:
         """For each kept mention, the counts of the phrases that extend it: any, and tight."""
@@ -146,64 +137,61 @@ def nesting_features(text: Text, kept: Mentions) -> Columns:
     }
 
 
-def is_link(text: Text) -> np.ndarray:
-    tag = text.tokens.tag
-    return (tag == Tag.PREPOSITION) | (tag == Tag.CONJUNCTION) | (text.words == 0)
+def span_places(start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A column of tokens for each span, padded with its last, and which of them are no padding."""
+    places = start + np.arange((end - start).max())[:, None]
+    return np.minimum(places, end - 1), places < end
 
 
 def word_features(text: Text, kept: Mentions, start: np.ndarray, end: np.ndarray) -> Columns:
     """F6-F9: how common the phrase's words are, how they cohere and what company they keep."""
-    tag, sentence = text.tokens.tag, text.tokens.sentence
-    _, word, counts = np.unique(text.words, return_inverse=True, return_counts=True)
-    is_content = (tag >= Tag.NOUN) & (tag <= Tag.VERB) & (text.words != 0)
+    sentence, lemma = text.tokens.sentence, text.tokens.lemma
+    key_of_lemma = np.empty(len(text.tokens.lemmas), text.words.dtype)
+    key_of_lemma[lemma] = text.words
+    word = np.unique(key_of_lemma, return_inverse=True)[1][lemma]
+    is_content = text.tokens.has_tag(*CONTENT_TAGS) & (text.words != 0)
+    places, is_inside = span_places(start, end)
+    counted = is_content[places] & is_inside
+    size = np.maximum(counted.sum(0), 1)
 
-    def spread(values: np.ndarray) -> np.ndarray:
-        """For each token, the sum of `values` over all tokens of its word."""
-        return np.bincount(word, values)[word] * is_content
+    def over_text(chosen: np.ndarray) -> np.ndarray:
+        """For each of `places`, how many of the `chosen` tokens have its word."""
+        return np.bincount(word[chosen], minlength=word.max() + 1)[word[places]]
 
-    count = np.maximum(counts[word] * is_content, 1)
-    in_title = spread(text.zone == Zone.TITLE) > 0
-    in_abstract = spread(text.zone <= Zone.ABSTRACT)
+    def mean(values: np.ndarray) -> np.ndarray:
+        return (values * counted).sum(0) / size
+
+    count = np.where(is_content[places], np.bincount(word)[word[places]], 1)
+    in_title = (np.bincount(word, text.zone == Zone.TITLE) > 0)[word] & is_content
     # In how many phrases of several words the word opens or closes.
     several = text.everything.first
     several = several[text.everything.end[several] - text.everything.start[several] > 1]
     edges = np.concatenate([text.everything.start[several], text.everything.end[several] - 1])
-    company = np.bincount(word[edges], minlength=len(counts))[word] * is_content
-
-    places = np.minimum(start + np.arange((end - start).max())[:, None], end - 1)
-    size = np.maximum(span_sums(is_content.astype(np.int32), start, end), 1)
-
-    def mean(values: np.ndarray) -> np.ndarray:
-        return span_sums(values.astype(np.float64), start, end) / size
-
     title_share = np.bincount(sentence, in_title) / (np.bincount(sentence, is_content) + 1)
     return {
-        "cohesion": np.log(np.minimum(kept.count / np.maximum(mean(count * is_content), 1), 1)),
+        "cohesion": np.log(np.minimum(kept.count / np.maximum(mean(count), 1), 1)),
         "word_count": mean(np.log(count)),
-        "rarest_word": np.log(np.where(is_content[places], count[places], count[start]).min(0)),
-        "first_word": np.log(count[start]),
-        "last_word": np.log(count[end - 1]),
-        "title_words": mean(in_title),
-        "abstract_words": mean(np.log1p(in_abstract)),
-        "word_company": mean(np.log1p(company)),
+        "rarest_word": np.log(np.where(counted, count, count[0]).min(0)),
+        "first_word": np.log(count[0]),
+        "last_word": np.log(count[-1]),
+        "title_words": mean(in_title[places]),
+        "abstract_words": mean(np.log1p(over_text(text.zone <= Zone.ABSTRACT))),
+        "word_company": mean(np.log1p(over_text(edges))),
         "title_company": kept.total(title_share[sentence[kept.start]]) / kept.count,
     }
 
 
-def shape_features(
-    text: Text, kept: Mentions, start: np.ndarray, end: np.ndarray, styles: np.ndarray
-) -> Columns:
+def shape_features(text: Text, kept: Mentions, start: np.ndarray, end: np.ndarray) -> Columns:
     """F10-F13: acronyms, tags, spelling and length."""
     tokens, words = text.tokens, end - start
+    places, is_inside = span_places(start, end)
 
     def share(holds: np.ndarray) -> np.ndarray:
-        return span_sums(holds.astype(np.int32), start, end) / words
+        return (holds[places] & is_inside).sum(0) / words
 
-    capital, upper, hyphen, digit, tiny = styles[: STYLES.index("quote")]
     # Titles, headings and the starts of sentences have capitals whatever their words are.
-    is_prose = (text.zone != Zone.TITLE) & (text.zone != Zone.HEADING)
-    capital = capital & is_prose & (np.diff(tokens.sentence, prepend=-1) == 0)
-    links = is_link(text)
+    capital = tokens.looks(spelling.STARTS_CAPITAL) & text.in_prose & text.mid_sentence
+    upper = tokens.looks(spelling.HAS_LATER_CAPITAL)
     # A Russian phrase's first word has the number of its head, and an English one's last.
     head = kept.start if tokens.language == "ru" else kept.end - 1
     return {
@@ -211,26 +199,26 @@ def shape_features(
         "one_word": words == 1,
         "two_words": words == 2,
         "letters": np.log((tokens.end[end - 1] - tokens.start[start]) / words),
-        "linked": share(links) > 0,
+        "linked": share(text.is_link) > 0,
         "acronym": np.log1p(kept.total(kept.is_acronym)),
         "plural": kept.total(tokens.plural[head]) / kept.count,
         "singular": kept.total(tokens.slots[head] & PLURAL == 0) / kept.count,
         "capital": kept.total(capital[kept.start]) / kept.count,
-        "upper": share(upper & is_prose),
-        "hyphen": share(hyphen),
-        "digit": share(digit),
-        "tiny": share(tiny & ~links & ~upper),
+        "upper": share(upper & text.in_prose),
+        "hyphen": share(tokens.looks(spelling.HAS_HYPHEN)),
+        "digit": share(tokens.looks(spelling.HAS_DIGIT)),
+        "tiny": share(tokens.looks(spelling.IS_TINY) & ~text.is_link & ~upper),
         "starts_adjective": tokens.tag[start] == Tag.ADJECTIVE,
         "starts_participle": tokens.tag[start] == Tag.PARTICIPLE,
         "names": share(tokens.tag == Tag.NAME),
     }
 
 
-def neighbour_features(text: Text, kept: Mentions, styles: np.ndarray) -> Columns:
+def neighbour_features(text: Text, kept: Mentions) -> Columns:
     """The share of the phrase's mentions that each kind of token precedes, and follows."""
     kind = text.tokens.tag.astype(np.int64)
-    for name in ("quote", "bracket", "comma"):
-        kind[styles[STYLES.index(name)]] = NEIGHBOURS.index(name)
+    for name, bit in MARKS.items():
+        kind[text.tokens.looks(bit)] = NEIGHBOURS.index(name)
     kind, sentence = np.append(kind, 0), np.append(text.tokens.sentence, -1)
     row = np.repeat(np.arange(len(kept.count)) * len(NEIGHBOURS), kept.count)
     columns: Columns = {}

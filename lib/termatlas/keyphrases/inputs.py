@@ -76,8 +76,8 @@ def choice_rate(counts: np.ndarray) -> np.ndarray:
 
 def over_words(batch: CandidateBatch, values: np.ndarray) -> list[np.ndarray]:
     """The mean, least, greatest, first and last of the values of a phrase's words."""
-    is_word = batch.words != 0
-    values = np.where(is_word, values, values[:, :1])
-    last = np.minimum(batch["words"].astype(int), values.shape[1]) - 1
-    mean = (values * is_word).sum(1) / np.maximum(is_word.sum(1), 1)
-    return [mean, values.min(1), values.max(1), values[:, 0], values[np.arange(len(last)), last]]
+    is_word, values = batch.words.T.copy() != 0, values.T.copy()  # long rows reduce far faster
+    values = np.where(is_word, values, values[0])
+    last = np.minimum(batch["words"].astype(int), len(values)) - 1
+    mean = (values * is_word).sum(0) / np.maximum(is_word.sum(0), 1)
+    return [mean, values.min(0), values.max(0), values[0], values[last, np.arange(len(last))]]

@@ -45,12 +45,12 @@ class Tally:
 
     def __getitem__(self, keys: np.ndarray) -> np.ndarray:
         """Each key's counts, along a new last axis."""
-        counts = np.zeros((*keys.shape, len(COUNTS)), np.float32)
+        counts = np.zeros((keys.size, len(COUNTS)), np.float32)
         if len(self.keys):
-            is_used = keys.astype(KEY) != 0
-            places, is_known = find(self.keys, keys[is_used])
-            counts[is_used] = self.counts[places] * is_known[:, None]
-        return counts
+            used = np.flatnonzero(keys.astype(KEY))
+            places, is_known = find(self.keys, keys.take(used))
+            counts[used[is_known]] = self.counts.take(places[is_known], axis=0)
+        return counts.reshape(*keys.shape, len(COUNTS))
 
     def without_rare(self) -> "Tally":
         is_kept = ~is_rare(self.counts)

@@ -54,7 +54,7 @@ def topical(
     from scipy.sparse import coo_array
 
     keys = Stems.of(tokens).word_keys()
-    places = np.flatnonzero(np.isin(tokens.tag, GRAPH_TAGS) & (keys != 0))
+    places = np.flatnonzero(tokens.has_tag(*GRAPH_TAGS) & (keys != 0))
     if not len(places):
         return np.zeros(len(candidate_words))
     words, node = np.unique(keys[places], return_inverse=True)

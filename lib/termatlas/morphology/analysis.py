@@ -48,7 +48,7 @@ def tagged(cut: Cut, language: str) -> Tokens:
             *without_heading_case(cut, DICTIONARIES[language]), cut.sentence
         )
     else:
-        tagging = Tagging([], cut.form, cut.form.astype(np.uint8), cut.form)
+        tagging = Tagging([], cut.form, cut.form.astype(np.uint8), cut.form, cut.form)
     if cut.abbreviations:
         tagging.tag[cut.abbreviations] = Tag.OTHER
     used = np.zeros(len(tagging.lemmas), bool)
@@ -65,6 +65,7 @@ def tagged(cut: Cut, language: str) -> Tokens:
         start=cut.start,
         end=cut.end,
         slots=tagging.slots,
+        look=tagging.form_looks.astype(np.uint16).take(cut.form),
     )
 
 

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from termatlas.letters import CYRILLIC, LATIN
 from termatlas.morphology.tokens import Tag
 
 DATA = Path(__file__).parent / "data"
@@ -16,6 +17,32 @@ LONG_ACRONYM = 6
 LETTER = re.compile(r"[^\W\d_]")
 ADDRESS = re.compile(r"://|@|^[/~:]|^www\.|\.(com|org|net|edu|gov|ru|html?|pdf)\b|^[a-z]\.[a-z]\b")
 QUANTITY = re.compile(r"[\d.,]+(-?(st|nd|rd|th|s)|-[а-я]{1,3})?")
+TERM_LIKE = re.compile(r"(?=.*[a-zа-яё]{2})[a-zа-яё0-9][a-zа-яё0-9+#-]{1,99}", re.IGNORECASE)
+TINY_WORD = 2
+
+# The bits of a form's look.
+IS_LATIN, IS_CYRILLIC, IS_TERM_LIKE, IS_TINY = 1, 2, 4, 8
+STARTS_CAPITAL, HAS_LATER_CAPITAL, HAS_HYPHEN, HAS_DIGIT = 16, 32, 64, 128
+IS_QUOTE, IS_BRACKET, IS_COMMA = 256, 512, 1024
+MARKS = dict.fromkeys('"«»“”„', IS_QUOTE)
+MARKS |= {"(": IS_BRACKET, ")": IS_BRACKET, ",": IS_COMMA, ";": IS_COMMA}
+
+
+def look_of(form: str) -> int:
+    look = IS_CYRILLIC if CYRILLIC.search(form) else IS_LATIN if LATIN.search(form) else 0
+    if (len(form) > TINY_WORD or form.isupper()) and TERM_LIKE.fullmatch(form):
+        look |= IS_TERM_LIKE
+    if len(form) > TINY_WORD and form.isalpha() and form.islower():  # as most words are
+        return look
+    return (
+        look
+        | IS_TINY * (len(form) <= TINY_WORD)
+        | STARTS_CAPITAL * form[:1].isupper()
+        | HAS_LATER_CAPITAL * (form[1:] != form[1:].lower())
+        | HAS_HYPHEN * ("-" in form[1:])
+        | HAS_DIGIT * any(map(str.isdigit, form))
+        | MARKS.get(form, 0)
+    )
 
 
 def tag_of_non_word(word: str) -> Tag | None:

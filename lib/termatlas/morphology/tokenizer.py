@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
+from operator import itemgetter
 
 import numpy as np
 
@@ -24,7 +25,8 @@ WORD = rf"{LETTER}++(?:(?=[^ ])(?:(?:{'|'.join(JOINERS)}){LETTER}++)*+(?:\+\+|#(
 # Whole, these are addresses. In pieces, people's names and folders would become terms.
 SHARED_EMAIL = r"\{[^{}]{1,200}\} ?@\S*\w"  # {ann, bo}@example.org
 LOCAL_PATH = r"(?:/home/|/Users/|/root/|/mnt/|~/|:\\(?<=\b[A-Z]:\\))\S*\w"
-TOKEN = re.compile(rf"({WORD}|{SHARED_EMAIL}|{LOCAL_PATH}|['’][sS]\b|\w+|\S)")
+# Ruling out a space first spares trying each alternative on it.
+TOKEN = re.compile(rf"(?! )({WORD}|{SHARED_EMAIL}|{LOCAL_PATH}|['’][sS]\b|\w+|\S)")
 FULL_STOPS = (".", "!", "?", "…")
 
 
@@ -83,6 +85,15 @@ def numbered(items: Iterable[str]) -> tuple[list[str], np.ndarray]:
     first = np.fromiter(map(first_place.setdefault, items, count()), np.int32)
     rank = (first == np.arange(len(first))).cumsum(dtype=np.int32) - 1
     return list(first_place), rank[first]
+
+
+def stacked(
+    entries: list[tuple[bytes, tuple[str, ...]]],
+) -> tuple[np.ndarray, list[str], np.ndarray]:
+    """From each form's packed row and lemmas: a table, and all the lemmas, `numbered`."""
+    rows, lemmas = map(itemgetter(0), entries), map(itemgetter(1), entries)
+    table = np.frombuffer(bytearray().join(rows), np.int32).reshape(len(entries), -1)
+    return table, *numbered(chain.from_iterable(lemmas))
 
 
 def ends_of(pieces: Sequence[str]) -> np.ndarray:

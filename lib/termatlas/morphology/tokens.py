@@ -37,13 +37,22 @@ class Tokens:
     start: np.ndarray  # offsets in `text`
     end: np.ndarray
     slots: np.ndarray  # the cases, genders and numbers that the word can be in: see slots.py
+    look: np.ndarray  # bits for its script, capitals and so on: see spelling.py
+
+    def looks(self, bits: int) -> np.ndarray:
+        return self.look & bits > 0
+
+    def has_tag(self, *tags: Tag) -> np.ndarray:
+        """Many times faster than `np.isin`."""
+        wanted = sum(1 << tag for tag in tags)
+        return (np.uint16(1) << self.tag) & wanted > 0
 
     @property
     def plural(self) -> np.ndarray:
         """Is the token plural? «Сети» is if its adjective says so, and else is not."""
         filled = self.slots.copy()
         agreed = filled[:-1] & filled[1:]
-        modified = (self.tag[:-1] == Tag.ADJECTIVE) | (self.tag[:-1] == Tag.PARTICIPLE)
+        modified = self.has_tag(Tag.ADJECTIVE, Tag.PARTICIPLE)[:-1]
         np.copyto(filled[1:], agreed, where=modified & (agreed > 0))
         return (filled > 0) & (filled & SINGULAR == 0)
 
@@ -55,3 +64,4 @@ class Tagging(NamedTuple):
     lemma: np.ndarray
     tag: np.ndarray
     slots: np.ndarray
+    form_looks: np.ndarray  # one item per form

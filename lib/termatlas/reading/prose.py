@@ -41,7 +41,7 @@ NAMED_CITATION = re.compile(
 EMPTIED = re.compile(r"\((?:см|ср|see|cf|e\.g|также|also|например|[\s.,;:])*\)", re.I)
 REMARK_WORDS = 3
 LINK = re.compile(r"https?://\S*[^\s.,;)]")
-STRANDED_SPACE = re.compile(r" +(?=[ .,;:])")
+STRANDED_SPACE = re.compile(r" (?=[ .,;:])")
 
 
 def is_prose(text: str) -> bool:

@@ -45,9 +45,9 @@ class TextLayer:
     def read_text(self) -> str:
         """The text, with each character at the index by which PDFium knows it."""
         count = max(pdfium.FPDFText_CountChars(self.handle), 0)
-        buffer = (ctypes.c_ushort * (2 * count + 1))()
-        written = max(pdfium.FPDFText_GetText(self.handle, 0, count, buffer) - 1, 0)
-        text = bytes(buffer)[: 2 * written].decode("utf-16-le", "replace")
+        buffer = bytearray(4 * count + 2)  # room for surrogate pairs and a closing zero
+        units = pdfium.FPDFText_GetText(self.handle, 0, count, ctypes.c_ushort.from_buffer(buffer))
+        text = buffer[: 2 * max(units - 1, 0)].decode("utf-16-le", "replace")
         if len(text) != count:
             # It has left out, or doubled, signs such as those of mathematics.
             codes = [pdfium.FPDFText_GetUnicode(self.handle, index) for index in range(count)]

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from termatlas.letters import CYRILLIC, LATIN
 from termatlas.morphology import noun_phrases
-from termatlas.morphology.memo import remembered
+from termatlas.morphology.spelling import IS_CYRILLIC, IS_LATIN, IS_TERM_LIKE
 from termatlas.morphology.tokens import Tag, Tokens
 from termatlas.paper import Paper
 
@@ -31,23 +30,19 @@ MAX_FOREIGN_RUN = 3  # longer runs of Latin-script words are English, not a borr
 NAMING_TAGS = (Tag.NOUN, Tag.NAME, Tag.ADJECTIVE)
 
 BRACKETED = re.compile(r"\([^()\n]{0,300}\)|\[[^\[\]\n]{0,300}\]")
-TERM_LIKE = re.compile(r"(?=.*[a-zа-яё]{2})[a-zа-яё0-9][a-zа-яё0-9+#-]{1,99}", re.IGNORECASE)
-IS_LATIN, IS_CYRILLIC, IS_TERM_LIKE = 1, 2, 4
 
 
 def word_columns(tokens: Tokens, left_out: list[tuple[int, int]]) -> dict[str, Any]:
     """A row of WORD_SCHEMA, without the tokens in the `left_out` stretches of the text."""
-    kind = np.fromiter(map(form_kind, tokens.forms), np.uint8, len(tokens.forms))[tokens.form]
     edges = np.array(left_out, np.int64).ravel()
     inside = np.searchsorted(edges, tokens.start, side="right") % 2 == 1
-    kept = (kind > 0) & ~inside & ~is_foreign(kind, tokens)
-    term_like = kept & (kind & IS_TERM_LIKE > 0)
+    kept = tokens.looks(IS_LATIN | IS_CYRILLIC) & ~inside & ~is_foreign(tokens)
+    term_like = kept & tokens.looks(IS_TERM_LIKE)
 
-    spans = (term_like & np.isin(tokens.tag, NAMING_TAGS)).astype(np.uint8)
+    spans = (term_like & tokens.has_tag(*NAMING_TAGS)).astype(np.uint8)
     starts, lengths = noun_phrases(tokens)
-    gaps = np.concatenate([[0], np.cumsum(~kept)])
-    whole = gaps[starts + lengths] == gaps[starts]
-    sound = whole & term_like[starts] & term_like[starts + lengths - 1]
+    gaps, lasts = np.cumsum(~kept), starts + lengths - 1
+    sound = (gaps[starts] == gaps[lasts]) & term_like[starts] & term_like[lasts]
     for length in range(2, MAX_PHRASE_WORDS + 1):
         spans[starts[sound & (lengths == length)]] |= 1 << (length - 1)
     return {
@@ -88,16 +83,9 @@ def without_asides(paper: Paper) -> str:
     return " , ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
-@remembered
-def form_kind(form: str) -> int:
-    script = IS_CYRILLIC if CYRILLIC.search(form) else IS_LATIN if LATIN.search(form) else 0
-    long_enough = len(form) > 2 or form.isupper()
-    return script | (IS_TERM_LIKE if long_enough and TERM_LIKE.fullmatch(form) else 0)
-
-
-def is_foreign(kind: np.ndarray, tokens: Tokens) -> np.ndarray:
+def is_foreign(tokens: Tokens) -> np.ndarray:
     """Russian examples in English papers, and English passages, but not terms, in Russian ones."""
-    cyrillic, latin = kind & IS_CYRILLIC > 0, kind & IS_LATIN > 0
+    cyrillic, latin = tokens.looks(IS_CYRILLIC), tokens.looks(IS_LATIN)
     if tokens.language == "en":
         return cyrillic
     russian_words = np.bincount(tokens.sentence, cyrillic)

@@ -6,14 +6,14 @@ learned from unambiguous words in papers carries over to ambiguous ones.
 
 import struct
 from collections.abc import Mapping
-from itertools import chain
 
 import numpy as np
 
 from termatlas.morphology import slots
 from termatlas.morphology.english.lexicon import lexicon, model, read
 from termatlas.morphology.memo import remembered
-from termatlas.morphology.tokenizer import numbered, windows
+from termatlas.morphology.spelling import look_of
+from termatlas.morphology.tokenizer import stacked, windows
 from termatlas.morphology.tokens import Tag, Tagging
 
 # What the network tells apart. A name is a noun to it, and a participle before a noun an adjective.
@@ -37,7 +37,7 @@ BATCH = 4096  # tokens at a time, so that the windows stay in the processor's ca
 
 # A form is remembered as one packed row of integers, so that a text's rows join into one array.
 # After these columns come, for each class, the tag and which of the form's lemmas goes with it.
-SIZE, LEXICON_ROW, NEIGHBOUR, ONLY_CLASS, SLOTS, OUTCOMES = range(6)
+SIZE, LEXICON_ROW, NEIGHBOUR, ONLY_CLASS, SLOTS, LOOK, OUTCOMES = range(7)
 ROW = struct.Struct(f"{OUTCOMES}i{2 * len(CLASSES)}b2x")
 
 
@@ -45,26 +45,23 @@ ROW = struct.Struct(f"{OUTCOMES}i{2 * len(CLASSES)}b2x")
 def entry(form: str) -> tuple[bytes, tuple[str, ...]]:
     word = read(form, lexicon())
     row = lexicon().rows[word.key]
-    possible = [odds > IMPOSSIBLE for odds in model()["odds"][row].tolist()]
-    adjective = Tag.PARTICIPLE if model()["inflection"][row] in PARTICIPLES else Tag.ADJECTIVE
+    possible = [n for n, odds in enumerate(model()["odds"][row].tolist()) if odds > IMPOSSIBLE]
+    adjective = Tag.PARTICIPLE if model()["inflection"].item(row) in PARTICIPLES else Tag.ADJECTIVE
     tags = (Tag.NAME if word.is_name else Tag.NOUN, Tag.VERB, adjective, *CLASSES[3:])
     by_class = (word.noun, word.verb, word.adjective, *[word.plain] * len(CLASSES[3:]))
     lemmas: dict[str, int] = {}
-    which = [
-        lemmas.setdefault(lemma, len(lemmas)) if can else 0
-        for lemma, can in zip(by_class, possible, strict=True)
-    ]
-    only_class = possible.index(True) if sum(possible) == 1 else -1
+    which = [0] * len(CLASSES)
+    for each in possible:
+        which[each] = lemmas.setdefault(by_class[each], len(lemmas))
+    only_class = possible[0] if len(possible) == 1 else -1
     filled = slots.PLURAL if word.noun != word.plain else 0
-    neighbour = model()["neighbour"][row]
-    packed = ROW.pack(len(lemmas), row, neighbour, only_class, filled, *tags, *which)
+    neighbour = model()["neighbour"].item(row)
+    packed = ROW.pack(len(lemmas), row, neighbour, only_class, filled, look_of(form), *tags, *which)
     return packed, tuple(lemmas)
 
 
 def tag(forms: list[str], form: np.ndarray, sentence: np.ndarray) -> Tagging:
-    rows, lemmas_by_form = zip(*map(entry, forms), strict=True)
-    packed = np.frombuffer(b"".join(rows), np.uint8).reshape(len(forms), -1)
-    table = packed.view(np.int32)
+    table, lemmas, lemma_of_reading = stacked(list(map(entry, forms)))
     chosen = table[:, ONLY_CLASS][form]
     at = (chosen < 0).nonzero()[0]
     context = windows(table[:, NEIGHBOUR][form], sentence, at, REACH)
@@ -77,10 +74,11 @@ def tag(forms: list[str], form: np.ndarray, sentence: np.ndarray) -> Tagging:
         chosen[at[batch]] = np.where(odds > IMPOSSIBLE, scores, -np.inf).argmax(axis=1)
 
     outcome = form * ROW.size + OUTCOMES * table.itemsize + chosen
-    lemmas, lemma_of_reading = numbered(chain.from_iterable(lemmas_by_form))
+    packed = table.view(np.uint8)
     first_reading = table[:, SIZE].cumsum() - table[:, SIZE]
     lemma = lemma_of_reading[first_reading[form] + packed.take(outcome + len(CLASSES))]
-    return Tagging(lemmas, lemma, packed.take(outcome), table[:, SLOTS][form] * (chosen == 0))
+    filled = table[:, SLOTS][form] * (chosen == 0)
+    return Tagging(lemmas, lemma, packed.take(outcome), filled, table[:, LOOK])
 
 
 def hidden_layer(network: Mapping[str, np.ndarray], context: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ here all that follows from a place in one is worked out once.
 
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from termatlas.letters import lowered
@@ -90,10 +91,11 @@ def analyser() -> Any:
     return pymorphy3.MorphAnalyzer(pymorphy3_dicts_ru.get_path(), lang="ru")
 
 
-def places_of(word: str) -> list[Place]:
+@lru_cache(2**8)  # reading one form asks several times
+def places_of(word: str) -> tuple[Place, ...]:
     morph = analyser()
     spellings = morph.dictionary.words.similar_item_values(word, morph.char_substitutes)
-    return [place for places in spellings for place in places]
+    return tuple(chain.from_iterable(spellings))
 
 
 def spellings_of(word: str) -> list[str]:
@@ -141,6 +143,7 @@ def cell(place: Place) -> Cell:
     )
 
 
+@cache
 def cells(paradigm: int) -> list[Cell]:
     size = len(analyser().dictionary.paradigms[paradigm]) // 3
     return [cell((paradigm, index)) for index in range(size)]

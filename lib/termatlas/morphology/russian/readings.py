@@ -78,11 +78,7 @@ def read(form: str) -> tuple[list[Reading], bool]:
     if not CYRILLIC.match(word[-1]):
         return [Reading(1, word, Kind.FOREIGN, slots.ANY)], False
     substantive = substantives().get(word)
-    if (
-        form.islower()
-        and not substantive
-        and (only := only_lexeme(tuple(paradigms.places_of(word))))
-    ):
+    if form.islower() and not substantive and (only := only_lexeme(paradigms.places_of(word))):
         own, head, filled = only
         return [Reading(1, paradigms.respell(word, own, head), own.kind, filled)], False
     places, guessed = parses(word)
@@ -135,8 +131,8 @@ def parses(word: str) -> tuple[dict[Place, float], bool]:
 def as_compound(word: str) -> dict[Place, float]:
     """Самоисправление declines as исправление does."""
     for cut in range(2, len(word) - SHORTEST_ROOT + 1):
-        places = paradigms.places_of(word[cut:])
-        if places := [place for place in places if paradigms.cell(place).kind in OPEN_KINDS]:
+        found = paradigms.places_of(word[cut:])
+        if places := [place for place in found if paradigms.cell(place).kind in OPEN_KINDS]:
             trust = (len(word) - cut - SHORTEST_ROOT + 1) / len(places)
             return unprefixed(dict.fromkeys(places, trust))
     return {}
@@ -159,8 +155,8 @@ def leaves_a_stem(word: str, place: Place) -> bool:
     return len(word) - len(paradigms.cell(place).ending) >= 2
 
 
-def weighed(word: str, places: list[Place]) -> dict[Place, float]:
-    if only_lexeme(tuple(places)):
+def weighed(word: str, places: tuple[Place, ...]) -> dict[Place, float]:
+    if only_lexeme(places):
         return dict.fromkeys(places, 1.0)
     spellings = {word, *paradigms.spellings_of(word)}
     weights = {

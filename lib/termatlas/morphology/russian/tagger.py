@@ -6,17 +6,16 @@ scripts/train_russian_tagger.py fits the weights.
 import math
 import struct
 from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from termatlas.morphology import slots
 from termatlas.morphology.memo import remembered
-from termatlas.morphology.russian.paradigms import MODIFIERS, NOUNS, Kind
+from termatlas.morphology.russian.paradigms import MODIFIERS, Kind
 from termatlas.morphology.russian.readings import MAX_READINGS, governed_slots, read
-from termatlas.morphology.spelling import DATA
-from termatlas.morphology.tokenizer import numbered, windows
+from termatlas.morphology.spelling import DATA, look_of
+from termatlas.morphology.tokenizer import stacked, windows
 from termatlas.morphology.tokens import Tag, Tagging
 
 WEIGHTS_FILE = DATA / "russian_tagger.npy"
@@ -37,11 +36,12 @@ TAGS = {
     Kind.CONJUNCTION: Tag.CONJUNCTION,
     Kind.NUMBER: Tag.NUMBER,
 }
+DECLINING = MODIFIERS | {Kind.NOUN, Kind.NAME}
 TAG_OF_KIND = np.array([TAGS.get(kind, Tag.OTHER) for kind in Kind], np.uint8)
 
 # A form is remembered as one packed row of integers, so that a text's rows join into one array.
 # First what its neighbours see, then from READINGS on the columns of each reading.
-SIZE, FIRST, KIND, SHAPE, DEMANDS, AS_NOUN, READINGS = range(7)
+SIZE, FIRST, KIND, SHAPE, DEMANDS, AS_NOUN, LOOK, READINGS = range(8)
 ITS_KIND, ITS_SLOTS, ITS_PRIOR, IS_UNCHANGED, PER_READING = range(5)
 ROW = struct.Struct(f"{READINGS + PER_READING * MAX_READINGS}i")
 CAPITALISED, GUESSED, OPENS_SENTENCE = 1, 2, 4  # the bits of a shape
@@ -69,26 +69,25 @@ def entry(form: str) -> tuple[bytes, tuple[str, ...]]:
     demands = as_noun = 0
     columns: list[int] = []
     for share, lemma, kind, filled in readings:
-        if share > PLAUSIBLE and kind == Kind.PREPOSITION:
-            demands |= governed_slots(lemma)
-        if share > PLAUSIBLE and kind in MODIFIERS:
-            demands |= filled
-        if share > PLAUSIBLE and kind != Kind.FOREIGN and (kind in NOUNS or kind in MODIFIERS):
-            as_noun |= filled
+        if share > PLAUSIBLE:
+            if kind in DECLINING:
+                as_noun |= filled
+                demands |= filled if kind in MODIFIERS else 0
+            elif kind == Kind.PREPOSITION:
+                demands |= governed_slots(lemma)
         prior = round(PRIOR_UNIT * math.log(share + LEAST_SHARE))
         columns += kind, filled, prior, lemma == form.lower()
     columns += NO_READING * (MAX_READINGS - len(readings))
     shape = GUESSED * guessed + CAPITALISED * form[:1].isupper()
-    row = ROW.pack(len(readings), 0, readings[0].kind, shape, demands, as_noun, *columns)
-    return row, tuple([reading.lemma for reading in readings])
+    head = len(readings), 0, readings[0].kind, shape, demands, as_noun, look_of(form)
+    return ROW.pack(*head, *columns), tuple([reading.lemma for reading in readings])
 
 
 def look_up(forms: list[str]) -> tuple[np.ndarray, list[str], np.ndarray]:
     """The forms' rows, the distinct lemmas of all their readings, and each reading's lemma."""
-    rows, lemmas = zip(*map(entry, forms), strict=True)
-    table = np.frombuffer(bytearray().join(rows), np.int32).reshape(len(forms), -1)
+    table, lemmas, lemma_of_reading = stacked(list(map(entry, forms)))
     table[:, FIRST] = table[:, SIZE].cumsum() - table[:, SIZE]
-    return table, *numbered(chain.from_iterable(lemmas))
+    return table, lemmas, lemma_of_reading
 
 
 def tag(forms: list[str], form: np.ndarray, sentence: np.ndarray) -> Tagging:
@@ -100,7 +99,7 @@ def tag(forms: list[str], form: np.ndarray, sentence: np.ndarray) -> Tagging:
     column = form * table.shape[1] + READINGS + PER_READING * chosen
     lemma = lemma_of_reading[table[:, FIRST][form] + chosen]
     tags = TAG_OF_KIND[table.take(column + ITS_KIND)]
-    return Tagging(lemmas, lemma, tags, table.take(column + ITS_SLOTS))
+    return Tagging(lemmas, lemma, tags, table.take(column + ITS_SLOTS), table[:, LOOK])
 
 
 def choices(

@@ -13,10 +13,8 @@ MAX_LIST_BLOCKS = 6
 MAX_MEAN_WORDS = 6
 MAX_KEYWORD_WORDS = 10
 MAX_LIST_CHARACTERS = 700
-# Nearly every paragraph is ruled out by this far quicker test.
-LABEL_PARTS = ("лючев", "лова", "ЛОВА", "ord", "ORD", "erms", "ERMS")
-INNER_KEYWORDS = re.compile(
-    rf"(?<=[.!?)]\s)(?=[КKIA]|(?:key|ключ)[\w ]+:)(?i:{labels.KEYWORD_NAMES})\s*[:.—–]"
+BEFORE_KEYWORDS = re.compile(
+    rf"[.!?)]\s(?=[КKIA]|(?:key|ключ)[\w ]+:)(?=(?i:{labels.KEYWORD_NAMES})\s*[:.—–])"
 )
 LIST_END = re.compile(
     r"(?<=[^\W\d_]{3}|..[)»”\"])\.(?:\s|$)"
@@ -37,8 +35,8 @@ def split_off_keywords(block: Block) -> list[Block]:
     """A list that runs on after the abstract, or that text runs on after, gets its own block."""
     text = block.text
     cuts = [0]
-    if any(map(text.__contains__, LABEL_PARTS)) and (inner := INNER_KEYWORDS.search(text)):
-        cuts.append(inner.start())
+    if before := BEFORE_KEYWORDS.search(text):
+        cuts.append(before.end())
     if label := labels.KEYWORDS.match(text, cuts[-1]):
         end = LIST_END.search(text, label.end())
         if end and re.search("[,;]", text[label.end() : end.start()]):
