@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from benchmarks.morphology import Word, read_treebank
 from scipy import sparse
 from scipy.special import softmax
 
@@ -24,7 +25,6 @@ from termatlas.morphology.english import lexicon, tagger
 from termatlas.morphology.english.tagger import CLASSES, INFLECTIONS, REACH
 from termatlas.morphology.spelling import rows_of
 from termatlas.morphology.tokenizer import Cut, cut_text, cut_words, windows
-from termatlas.morphology.treebank import Word, read_treebank
 
 NOUN, VERB, ADJECTIVE, ADVERB, PREPOSITION, CONJUNCTION, NUMBER, OTHER, PUNCTUATION = range(9)
 CLASS_OF_PART = {

@@ -12,6 +12,7 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,11 @@ from termatlas.keyphrases.batch import batches, candidate_row
 from termatlas.keyphrases.candidates import distinct_rows
 from termatlas.keyphrases.keys import KEY, OF_KEY, Stems, text_key
 from termatlas.keyphrases.methods import Case, learned
+from termatlas.keyphrases.network import HIDDEN, Network
 from termatlas.keyphrases.ranker import Ranker, paper_key
 from termatlas.keyphrases.selection import best_phrases
 from termatlas.keyphrases.tally import EMPTY, Tally, tally_of
-from termatlas.keyphrases.training import Examples, examples, kea_table, new_network
+from termatlas.keyphrases.training import Examples, examples, kea_table
 from termatlas.morphology.order import OF, WORD_PART, telling_words
 from termatlas.paper import Paper
 from termatlas.sources.load import Loaded, load_papers
@@ -42,6 +44,8 @@ SETS = {
     "similar/conference-catalogue": 0.0,
 }
 NETWORKS, DRAWS, RATE = 3, 600_000, 2e-3
+SCALING_ROWS, LEAST_SCALE = 50_000, 0.25
+USUAL_LOG_ODDS = -3  # about one candidate in twenty is a keyphrase
 FOLDS = 5
 
 
@@ -105,9 +109,25 @@ def fit(sets: Sets, seed: int = 0) -> Ranker:
     sizes = [len(part.chosen) for part in parts.values()]
     weights = np.repeat([SETS[name] for name in parts] / np.array(sizes), sizes)
     found = Examples.joined(list(parts.values()))
-    networks = [new_network(found, weights, DRAWS, RATE, random) for _ in range(NETWORKS)]
+    networks = [new_network(found, weights, random) for _ in range(NETWORKS)]
     papers = np.unique(np.array([item.key for items in sets.values() for item in items], KEY))
     return Ranker(networks, tally.without_rare(), kea_table(found), papers)
+
+
+def new_network(found: Examples, weights: np.ndarray, random: np.random.Generator) -> Network:
+    rows = random.choice(len(weights), DRAWS, p=weights / weights.sum())
+    network = untrained(found.inputs[rows[:SCALING_ROWS]], random)
+    return network.fitted(found.inputs, found.chosen, rows, RATE, random)
+
+
+def untrained(inputs: np.ndarray, random: np.random.Generator) -> Network:
+    """It starts at the usual odds: from scikit-learn's own start it learns less."""
+    layers = []
+    for size, next_size in pairwise([inputs.shape[1], *HIDDEN, 1]):
+        layers.append(random.normal(0, size**-0.5, (size + 1, next_size)).astype(np.float32))
+        layers[-1][-1] = 0
+    layers[-1][-1] = USUAL_LOG_ODDS
+    return Network(inputs.mean(0), np.maximum(inputs.std(0), LEAST_SCALE), layers)
 
 
 def cross_validate(sets: Sets, folder: Path) -> None:

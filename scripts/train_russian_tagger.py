@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from benchmarks.morphology import Word, read_treebank
 from scipy.optimize import minimize
 from scipy.special import softmax
 
@@ -19,7 +20,6 @@ from termatlas.morphology.russian import paradigms, readings, tagger
 from termatlas.morphology.russian.paradigms import Kind
 from termatlas.morphology.spelling import DATA
 from termatlas.morphology.tokenizer import TOKEN, cut_words, numbered
-from termatlas.morphology.treebank import Word, read_treebank
 
 USAGE_HEADER = "# Written by scripts/train_russian_tagger.py: a form's usual reading in papers.\n"
 MIN_COUNT, USUAL, ALREADY_LIKELY = 3, 0.7, 0.65

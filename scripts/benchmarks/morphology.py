@@ -12,11 +12,10 @@ import re
 import time
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Any, NamedTuple
 
 from termatlas.letters import fold
 from termatlas.morphology import Tag, analyse, analyse_words, noun_phrases
-from termatlas.morphology.treebank import read_treebank
 
 # Universal Dependencies counts a participle as a verb or an adjective, and names go with nouns.
 PARTS = {
@@ -32,6 +31,23 @@ PARTS = {
     Tag.OTHER: "DET PRON PART INTJ SYM X",
     Tag.PUNCTUATION: "PUNCT SYM",
 }
+
+
+class Word(NamedTuple):
+    form: str
+    lemma: str
+    part: str  # the universal part of speech
+    fine_tag: str
+    relation: str
+
+
+def read_treebank(path: Path) -> list[list[Word]]:
+    """The sentences of a gzipped CoNLL-U file of Universal Dependencies."""
+    sentences = []
+    for block in gzip.decompress(path.read_bytes()).decode().strip().split("\n\n"):
+        rows = (line.split("\t") for line in block.split("\n"))
+        sentences.append([Word._make([*row[1:5], row[7]]) for row in rows if row[0].isdigit()])
+    return sentences
 
 
 def on_treebank(language: str, path: Path) -> dict[str, float]:

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from scripts.train_keyphrases import untrained
 from termatlas.errors import UserError
 from termatlas.keyphrases.batch import CandidateBatch, candidate_row
 from termatlas.keyphrases.commands import train_on_inputs
 from termatlas.keyphrases.extract import extract_keyphrases
-from termatlas.keyphrases.network import Network
 from termatlas.keyphrases.ranker import Ranker, load_ranker
 from termatlas.keyphrases.tally import PHRASE, sightings, tally_of
 from termatlas.keyphrases.training import train
@@ -55,7 +55,7 @@ def test_network_learns_what_no_line_separates():
     inputs = draw.normal(size=(2000, 2)).astype(np.float32)
     chosen = inputs[:, 0] * inputs[:, 1] > 0
     seen = draw.integers(1000, size=40_000)
-    fitted = Network.untrained(inputs, draw).fitted(inputs, chosen, seen, 0.01, draw)
+    fitted = untrained(inputs, draw).fitted(inputs, chosen, seen, 0.01, draw)
     assert np.mean((fitted.log_odds(inputs[1000:]) > 0) == chosen[1000:]) > 0.95
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from termatlas.errors import UserError
 from termatlas.morphology import (
+    Tag,
     analyse,
     analyse_words,
     display,
@@ -15,6 +16,7 @@ from termatlas.morphology import (
     shared_lemmas,
     word_family,
 )
+from termatlas.morphology.spelling import STARTS_CAPITAL, look_of
 
 PIECES = "и в ПО данных схем Ёж кто-то -ый й the of 's SVMs C++ İ 2,5 . - 😀 语 \u0301 \u00ad _"
 AWKWARD = st.lists(
@@ -105,3 +107,15 @@ def test_remembered_answers_are_bounded_and_stay_right(monkeypatch):
     upper = memo.remembered(lambda word: asked.append(word) or word.upper())
     assert "".join(map(upper, "ababca")) == "ABABCA"
     assert asked == list("abca")
+
+
+@pytest.mark.parametrize(
+    ("language", "heading"), [("en", "THE NEW MODEL"), ("ru", "ОБ ЭТОЙ МОДЕЛИ")]
+)
+def test_each_token_has_the_look_of_its_form_as_written(language, heading):
+    tokens = analyse(f"{heading}\nWe use «BERT-2», а не word2vec (it is big).", language)
+    assert tokens.look.tolist() == [look_of(tokens.forms[form]) for form in tokens.form]
+    assert tokens.looks(STARTS_CAPITAL)[:5].tolist() == [True, True, True, True, False]
+    assert tokens.has_tag(Tag.PUNCTUATION, Tag.OTHER).tolist() == [
+        tag in (Tag.PUNCTUATION, Tag.OTHER) for tag in tokens.tag
+    ]

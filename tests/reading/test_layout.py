@@ -2,6 +2,7 @@ from itertools import zip_longest
 
 import pytest
 
+from termatlas.reading.block import Block
 from termatlas.reading.layout.hyphens import mark_breaks, resolve_hyphens
 from termatlas.reading.pdf import read_pdf
 from tests.reading.typeset import COLUMN, ENGLISH, GUTTER, LEFT, RUSSIAN, Typesetter, wrap
@@ -196,4 +197,4 @@ def test_volume_of_a_thousand_pages_keeps_the_text_after_each_reference_list():
     ],
 )
 def test_line_end_hyphen_stays_only_if_it_is_the_authors(printed, read):
-    assert resolve_hyphens([mark_breaks(printed)]) == [read]
+    assert resolve_hyphens([Block(mark_breaks(printed))]) == [Block(read)]

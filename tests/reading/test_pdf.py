@@ -5,7 +5,7 @@ import pytest
 
 from scripts.benchmarks.reading import score_labelled
 from termatlas.errors import RejectedError
-from termatlas.reading import ocr, pdf
+from termatlas.reading import ocr, pdf, read_document
 from termatlas.reading.legibility import is_garbled
 from termatlas.reading.pdf import read_pdf
 from termatlas.sources.load import Loaded, Rejected, may_pass
@@ -29,7 +29,7 @@ def without_tesseract(monkeypatch):
 
 def rejection(data):
     with pytest.raises(RejectedError) as caught:
-        read_pdf(data)
+        read_document(data, "a.pdf")
     return caught.value
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from termatlas.errors import UserError
 from termatlas.keyphrases.batch import CandidateBatch, batches, candidate_row
-from termatlas.keyphrases.keys import line_edges
 from termatlas.keyphrases.methods import METHODS, Case
 from termatlas.keyphrases.ranker import Ranker, load_ranker, paper_key
 from termatlas.keyphrases.selection import best_phrases
@@ -17,6 +16,7 @@ from termatlas.keyphrases.tally import tally_of
 from termatlas.keyphrases.topical_corpus import topical_scores
 from termatlas.morphology import analyse, stem
 from termatlas.morphology.order import WORD_PART
+from termatlas.morphology.tokenizer import line_edges
 from termatlas.paper import Paper
 from termatlas.settings import Settings
 
@@ -145,7 +145,7 @@ def wordings(phrases: Sequence[str], language: str) -> list[Wording]:
     parts = [[stem(part) for part in WORD_PART.findall(lemma)] for lemma in tokens.lemmas]
     return [
         tuple(part for lemma in tokens.lemma[start:end].tolist() for part in parts[lemma])
-        for start, end in pairwise(line_edges(tokens, phrases))
+        for start, end in pairwise(line_edges(tokens.start, phrases))
     ]
 
 

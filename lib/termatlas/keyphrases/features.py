@@ -12,14 +12,14 @@ import numpy as np
 from termatlas.keyphrases.keys import span_sums
 from termatlas.keyphrases.mentions import Mentions
 from termatlas.keyphrases.zones import Zone
-from termatlas.morphology import Tag, Tokens, spelling
+from termatlas.morphology import spelling
 from termatlas.morphology.slots import PLURAL
+from termatlas.morphology.tokens import MODIFIER_TAGS, NOUN_TAGS, Tag, Tokens
 
 Columns = dict[str, np.ndarray]
 
 MARKS = {"quote": spelling.IS_QUOTE, "bracket": spelling.IS_BRACKET, "comma": spelling.IS_COMMA}
 NEIGHBOURS = (*(tag.name.lower() for tag in Tag), *MARKS, "sentence_edge")
-CONTENT_TAGS = (Tag.NOUN, Tag.NAME, Tag.ADJECTIVE, Tag.PARTICIPLE, Tag.VERB)
 STRETCHES = 10
 FIRST_TOKENS = 3  # added to a place, so that the very first is not far better than the next
 
@@ -149,7 +149,7 @@ def word_features(text: Text, kept: Mentions, start: np.ndarray, end: np.ndarray
     key_of_lemma = np.empty(len(text.tokens.lemmas), text.words.dtype)
     key_of_lemma[lemma] = text.words
     word = np.unique(key_of_lemma, return_inverse=True)[1][lemma]
-    is_content = text.tokens.has_tag(*CONTENT_TAGS) & (text.words != 0)
+    is_content = text.tokens.has_tag(*NOUN_TAGS, *MODIFIER_TAGS, Tag.VERB) & (text.words != 0)
     places, is_inside = span_places(start, end)
     counted = is_content[places] & is_inside
     size = np.maximum(counted.sum(0), 1)

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from termatlas.morphology import Tag, Tokens
+from termatlas.morphology.tokens import MODIFIER_TAGS, NOUN_TAGS, Tag, Tokens
 
 MAX_TOKENS = 12
 COORDINATORS = frozenset(["и", "или", "and", "or"])
 NEGATIONS = frozenset(["не", "нет", "ни", "без", "not", "no", "never", "without"])
 INTENSIFIERS = frozenset(["очень", "весьма", "довольно", "совсем", "very", "really", "quite"])
-MODIFIERS = (Tag.ADJECTIVE, Tag.PARTICIPLE)
-NOUNS = (Tag.NOUN, Tag.NAME)
-CONTENT = (*NOUNS, *MODIFIERS, Tag.VERB, Tag.ADVERB)
+CONTENT = (*NOUN_TAGS, *MODIFIER_TAGS, Tag.VERB, Tag.ADVERB)
 
 
 def informal_phrases(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
@@ -56,11 +54,11 @@ def is_inside_word(tokens: Tokens, place: int) -> bool:
 
 def joins_modifiers(tokens: Tokens, word: str, place: int) -> bool:
     """In «хорошее и быстрое обслуживание» both halves need the one noun."""
-    if word not in COORDINATORS or place == 0 or tokens.tag[place - 1] not in MODIFIERS:
+    if word not in COORDINATORS or place == 0 or tokens.tag[place - 1] not in MODIFIER_TAGS:
         return False
     following = tokens.tag[place + 1 : place + MAX_TOKENS].tolist()
-    head = next((tag for tag in following if tag not in (*MODIFIERS, Tag.ADVERB)), None)
-    return head in NOUNS and following[0] not in NOUNS
+    head = next((tag for tag in following if tag not in (*MODIFIER_TAGS, Tag.ADVERB)), None)
+    return head in NOUN_TAGS and following[0] not in NOUN_TAGS
 
 
 def may_open(word: str, tag: int) -> bool:

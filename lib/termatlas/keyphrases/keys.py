@@ -17,6 +17,7 @@ import numpy as np
 from termatlas.morphology import Tokens, analyse, stem
 from termatlas.morphology.memo import remembered
 from termatlas.morphology.order import OF, telling_words
+from termatlas.morphology.tokenizer import line_edges
 
 KEY = np.uint32  # sums and products wrap around
 KEY_RANGE = 2**32
@@ -92,12 +93,7 @@ def keyword_keys(phrases: Sequence[str], language: str) -> np.ndarray:
     if not phrases:
         return np.empty((0, KEYS_PER_KEYWORD), KEY)
     tokens = analyse("\n".join(phrases), language)
-    return Stems.of(tokens).keys_and_bags(line_edges(tokens, phrases))
-
-
-def line_edges(tokens: Tokens, lines: Sequence[str]) -> np.ndarray:
-    """The first token of each of the `lines` that were analysed as one text, and the end."""
-    return tokens.start.searchsorted(np.cumsum([0, *(len(line) + 1 for line in lines)]))
+    return Stems.of(tokens).keys_and_bags(line_edges(tokens.start, phrases))
 
 
 def powers(base: int, count: int) -> np.ndarray:

@@ -36,10 +36,8 @@ class Mentions:
     def only(self, is_kept: np.ndarray) -> "Mentions":
         """The mentions of the phrases that `is_kept` marks."""
         rows, count = np.repeat(is_kept, self.count), self.count[is_kept]
-        first = np.cumsum(count) - count
-        columns = (self.start, self.end, self.key, self.is_acronym)
-        start, end, key, is_acronym = (column[rows] for column in columns)
-        return Mentions(start, end, key, is_acronym, first, count)
+        start, end, key = self.start[rows], self.end[rows], self.key[rows]
+        return Mentions(start, end, key, self.is_acronym[rows], np.cumsum(count) - count, count)
 
     def total(self, values: np.ndarray) -> np.ndarray:
         """The sum over each phrase's mentions, which the last axis of `values` lists."""

@@ -23,6 +23,12 @@ SECTION_YIELD = {
     "in_introduction": 0.3,
     "in_conclusion": 0.3,
 }
+# The weights of `features`, where the sections' is 1.
+TFIDF_WEIGHT = 2
+EARLINESS_WEIGHT = COHESION_WEIGHT = LENGTH_WEIGHT = 0.5
+SPREAD_WEIGHT = TITLE_WEIGHT = 0.25
+ENGLISH_WORD_WEIGHT = THREE_WORDS_WEIGHT = 0.5  # such candidates are less often keywords
+LEAST_FREQUENCY = 0.5  # counts are logarithms, so a lone mention would have none
 TIE_BREAKER = 0.01
 
 
@@ -79,19 +85,20 @@ def features(case: Case, ranker: Ranker) -> np.ndarray:
     def scaled(values: np.ndarray) -> np.ndarray:
         return values / np.maximum(batch.paper_max(values), TINY)
 
-    # English single words are seldom keywords. A mention inside a longer phrase counts for half.
-    type_weight = np.where(batch["one_word"] > batch["russian"], 0.5, 1) / (1 + batch["linked"])
-    frequency = (batch["count"] + batch["tight_count"] + 0.5) * type_weight
+    is_english_word = batch["one_word"] > batch["russian"]
+    type_weight = np.where(is_english_word, ENGLISH_WORD_WEIGHT, 1) / (1 + batch["linked"])
+    frequency = (batch["count"] + batch["tight_count"] + LEAST_FREQUENCY) * type_weight
     word_idf = (case.idf(WORDS) * (batch.words != 0)).max(1)
     sections = np.sum([weight * batch[name] for name, weight in SECTION_YIELD.items()], axis=0)
+    length = batch["two_words"] + THREE_WORDS_WEIGHT * (batch["words"] == 3)
     return (
-        2 * scaled(frequency * (case.idf() + word_idf))  # F1
-        + (1 - batch["first_share"]) / 2  # F2
+        TFIDF_WEIGHT * scaled(frequency * (case.idf() + word_idf))  # F1
+        + EARLINESS_WEIGHT * (1 - batch["first_share"])  # F2
         + scaled(sections)  # F3, F4
-        + (batch["last_share"] - batch["first_share"]) / 4  # F5
-        + (batch["title_company"] + batch["title_words"]) / 4  # F6, F7
-        + np.exp(batch["cohesion"]) * (1 - batch["one_word"]) / 2  # F9
-        + (batch["two_words"] + (batch["words"] == 3) / 2) * (1 - batch["linked"]) / 2  # F13
+        + SPREAD_WEIGHT * (batch["last_share"] - batch["first_share"])  # F5
+        + TITLE_WEIGHT * (batch["title_company"] + batch["title_words"])  # F6, F7
+        + COHESION_WEIGHT * np.exp(batch["cohesion"]) * (1 - batch["one_word"])  # F9
+        + LENGTH_WEIGHT * length * (1 - batch["linked"])  # F13
     )
 
 

@@ -1,15 +1,13 @@
 """A small neural network. scikit-learn trains it, but is too slow to import for ranking."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 HIDDEN = (96, 32)
-USUAL_LOG_ODDS = -3  # about one candidate in twenty is a keyphrase
 INPUT_DROPOUT = 0.05
 STAGES, AVERAGED_STAGES = 20, 15
-LEAST_SCALE, MOST_DEVIATIONS = 0.25, 5
+MOST_DEVIATIONS = 5
 
 
 @dataclass(frozen=True)
@@ -19,16 +17,6 @@ class Network:
     mean: np.ndarray
     scale: np.ndarray
     layers: list[np.ndarray]
-
-    @classmethod
-    def untrained(cls, inputs: np.ndarray, random: np.random.Generator) -> "Network":
-        """It starts at the usual odds: from scikit-learn's own start it learns less."""
-        layers = []
-        for size, next_size in pairwise([inputs.shape[1], *HIDDEN, 1]):
-            layers.append(random.normal(0, size**-0.5, (size + 1, next_size)).astype(np.float32))
-            layers[-1][-1] = 0
-        layers[-1][-1] = USUAL_LOG_ODDS
-        return cls(inputs.mean(0), np.maximum(inputs.std(0), LEAST_SCALE), layers)
 
     def standardised(self, inputs: np.ndarray) -> np.ndarray:
         values = inputs - self.mean

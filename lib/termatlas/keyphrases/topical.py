@@ -8,14 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from termatlas.keyphrases.keys import KEY, Stems, find, word_key
-from termatlas.morphology import Tag, Tokens
+from termatlas.morphology.tokens import MODIFIER_TAGS, NOUN_TAGS, Tokens
 
 WINDOW = 10
 DAMPING = 0.7
 STEPS = 20
 USUAL_WORDS = 2
 LEAST_PROBABILITY = 1e-12
-GRAPH_TAGS = (Tag.NOUN, Tag.NAME, Tag.ADJECTIVE, Tag.PARTICIPLE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def topical(
     from scipy.sparse import coo_array
 
     keys = Stems.of(tokens).word_keys()
-    places = np.flatnonzero(tokens.has_tag(*GRAPH_TAGS) & (keys != 0))
+    places = np.flatnonzero(tokens.has_tag(*NOUN_TAGS, *MODIFIER_TAGS) & (keys != 0))
     if not len(places):
         return np.zeros(len(candidate_words))
     words, node = np.unique(keys[places], return_inverse=True)

@@ -1,7 +1,7 @@
 """Fits a ranker to papers whose keyphrases are known."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -11,7 +11,6 @@ from termatlas.keyphrases.batch import CandidateBatch, batches, candidate_row
 from termatlas.keyphrases.inputs import ranker_inputs
 from termatlas.keyphrases.keys import KEY
 from termatlas.keyphrases.methods import Case, kea_features
-from termatlas.keyphrases.network import Network
 from termatlas.keyphrases.ranker import KEA_BINS, Ranker, load_ranker, paper_key
 from termatlas.keyphrases.tally import Sightings, Tally, sightings, tally_of
 from termatlas.paper import Paper
@@ -20,7 +19,6 @@ MIN_PAPERS, MAX_PAPERS = 10, 5_000
 # The shipped networks need only a nudge towards the habits of another field.
 TUNING_DRAWS, TUNING_RATE = 100_000, 1e-3
 MIN_EPOCHS, MAX_EPOCHS = 2, 15
-SCALING_ROWS = 50_000
 # One ranker serves a lone paper, a corpus with no keywords and a corpus with them. These are the
 # columns of a corpus's tally that each shows.
 VISIBLE_COUNTS = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 1)], np.float32)
@@ -88,15 +86,7 @@ def examples(
 
 def partly_hidden(corpus: Sightings, random: np.random.Generator) -> Sightings:
     visible = VISIBLE_COUNTS[random.integers(len(VISIBLE_COUNTS), size=len(corpus.totals))]
-    return replace(corpus, marks=corpus.marks * visible[:, None], totals=corpus.totals * visible)
-
-
-def new_network(
-    found: Examples, weights: np.ndarray, draws: int, rate: float, random: np.random.Generator
-) -> Network:
-    rows = random.choice(len(weights), draws, p=weights / weights.sum())
-    network = Network.untrained(found.inputs[rows[:SCALING_ROWS]], random)
-    return network.fitted(found.inputs, found.chosen, rows, rate, random)
+    return Sightings(corpus.marks * visible[:, None], corpus.totals * visible)
 
 
 def kea_table(found: Examples) -> np.ndarray:

@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from termatlas.morphology import Tokens
+from termatlas.morphology.tokenizer import line_edges
 from termatlas.paper import Paper
 
 
@@ -35,8 +36,8 @@ def token_zones(paper: Paper, tokens: Tokens) -> np.ndarray:
             named = (zone for zone, words in ZONE_OF_HEADING.items() if words.search(text))
             section = next(named, Zone.BODY)
         zones.append(section if kind == "text" else Zone[kind.upper()])
-    ends = np.cumsum([len(text) + 1 for _, text in paper.parts])
-    zone = np.array(zones, np.uint8)[np.searchsorted(ends, tokens.start, side="right")]
+    edges = line_edges(tokens.start, [text for _, text in paper.parts])
+    zone = np.array(zones, np.uint8).repeat(np.diff(edges))
     if not paper.abstract:
         opening = zone[:OPENING_TOKENS]
         opening[opening != Zone.TITLE] = Zone.ABSTRACT

@@ -11,7 +11,7 @@ from termatlas.morphology.english import lexicon as english_lexicon
 from termatlas.morphology.english import tagger as english_tagger
 from termatlas.morphology.russian import readings as russian_readings
 from termatlas.morphology.russian import tagger as russian_tagger
-from termatlas.morphology.tokenizer import Cut, cut_text, cut_words, line_ends
+from termatlas.morphology.tokenizer import Cut, cut_text, cut_words, line_edges
 from termatlas.morphology.tokens import Tag, Tagging, Tokens
 
 TAGGERS = {"ru": russian_tagger.tag, "en": english_tagger.tag}
@@ -44,13 +44,11 @@ def check_language(language: str) -> None:
 def tagged(cut: Cut, language: str) -> Tokens:
     check_language(language)
     if cut.forms:
-        tagging = TAGGERS[language](
-            *without_heading_case(cut, DICTIONARIES[language]), cut.sentence
-        )
+        forms, form = without_heading_case(cut, DICTIONARIES[language])
+        tagging = TAGGERS[language](forms, form, cut.sentence)
     else:
         tagging = Tagging([], cut.form, cut.form.astype(np.uint8), cut.form, cut.form)
-    if cut.abbreviations:
-        tagging.tag[cut.abbreviations] = Tag.OTHER
+    tagging.tag[cut.abbreviations] = Tag.OTHER
     used = np.zeros(len(tagging.lemmas), bool)
     used[tagging.lemma] = True
     return Tokens(
@@ -75,7 +73,7 @@ def without_heading_case(cut: Cut, is_known: Callable[[str], bool]) -> tuple[lis
     headings = [number for number, line in enumerate(lines) if line.isupper() or line.istitle()]
     if not headings:
         return cut.forms, cut.form
-    bounds = [0, *cut.start.searchsorted(line_ends(lines)).tolist()]
+    bounds = line_edges(cut.start, lines).tolist()
     index = dict(zip(cut.forms, range(len(cut.forms)), strict=True))
     form = cut.form.copy()
     for number in headings:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from termatlas.letters import fold
-from termatlas.morphology.analysis import DICTIONARIES, check_language
+from termatlas.morphology.analysis import check_language
 from termatlas.morphology.english import lexicon
 from termatlas.morphology.russian import readings
 
@@ -39,7 +39,7 @@ def shared_lemmas(counts: Iterable[tuple[str, str, int]], language: str) -> dict
     for form, lemma, count in counts:
         word = fold(form)
         # An acronym or a name that stands as written needs no mending.
-        if (form.islower() or word != lemma) and is_guessed(word, language):
+        if (form.islower() or word != lemma) and is_guessed(word):
             forms_of[lemma][word] += count
 
     words = sorted({word for forms in forms_of.values() for word in forms})
@@ -57,16 +57,15 @@ def shared_lemmas(counts: Iterable[tuple[str, str, int]], language: str) -> dict
         rivals = [lemma for lemma, count in explained.items() if 2 * count > forms.total()]
         best = max(rivals, key=lambda lemma: (support[lemma], lemma), default=own)
         has_other_forms = support[best] > sum(1 + shares[word].get(best, -1) for word in forms)
-        return (
-            best if support[best] > support[own] and (has_other_forms or best in forms_of) else own
-        )
+        is_attested = has_other_forms or best in forms_of
+        return best if is_attested and support[best] > support[own] else own
 
     better = {own: best for own in sorted(forms_of) if (best := best_lemma(own)) != own}
     return {own: followed(best, better) for own, best in better.items()}
 
 
-def is_guessed(word: str, language: str) -> bool:
-    return not word.isascii() and word[-1:].isalpha() and not DICTIONARIES[language](word)
+def is_guessed(word: str) -> bool:
+    return not word.isascii() and word[-1:].isalpha() and not readings.is_known(word)
 
 
 def followed(lemma: str, better: dict[str, str]) -> str:

@@ -53,11 +53,8 @@ def roles(tokens: Tokens) -> np.ndarray:
     if tokens.language == "en":
         admit_verbs_in_compounds(tokens, role)
     # An adverb made of an adjective may qualify one: weakly supervised, статистически значимый.
-    for at in (
-        ((tokens.tag[:-1] == Tag.ADVERB) & (role[1:] & (MODIFIER | INNER) > 0))
-        .nonzero()[0]
-        .tolist()
-    ):
+    qualifies = (tokens.tag[:-1] == Tag.ADVERB) & (role[1:] & (MODIFIER | INNER) > 0)
+    for at in qualifies.nonzero()[0].tolist():
         if tokens.lemmas[tokens.lemma[at]].endswith(DERIVED_ADVERB):
             role[at] = DEGREE
     return role
@@ -66,9 +63,8 @@ def roles(tokens: Tokens) -> np.ndarray:
 def admit_verbs_in_compounds(tokens: Tokens, role: np.ndarray) -> None:
     """No tagger is sure of "case based reasoning" or "message passing", so both readings stay."""
     tag = tokens.tag
-    can_lead = ((role[:-2] & (HEAD | MODIFIER) > 0) & (tokens.slots[:-2] == 0)) | (
-        tag[:-2] == Tag.ADVERB
-    )
+    is_singular_part = (role & (HEAD | MODIFIER) > 0) & (tokens.slots == 0)
+    can_lead = (is_singular_part | (tag == Tag.ADVERB))[:-2]
     for at in ((can_lead & (tag[1:-1] == Tag.VERB)).nonzero()[0] + 1).tolist():
         form = tokens.forms[tokens.form[at]]
         if form.endswith(("ing", "ed")) and tokens.lemmas[tokens.lemma[at]] not in NEVER_MODIFY:

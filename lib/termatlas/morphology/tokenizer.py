@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import accumulate, chain, count
 from operator import itemgetter
 
 import numpy as np
@@ -45,7 +45,7 @@ class Cut:
 
 def cut_text(text: str) -> Cut:
     pieces = TOKEN.split(text)  # gap, token, gap, ..., gap
-    offsets = ends_of(pieces)
+    offsets = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
     start, end = offsets[:-1:2], offsets[1::2]
     words = pieces[1::2]
     forms, form = numbered(words)
@@ -59,7 +59,7 @@ def cut_text(text: str) -> Cut:
             abbreviations.append(stop - 1)
         elif stop + 1 < len(words) and words[stop + 1] not in FULL_STOPS:
             opens[stop + 1] = True
-    opens[start.searchsorted(line_ends(text.split("\n")))] = True
+    opens[line_edges(start, text.split("\n"))] = True
     opens[0] = False
     return Cut(text, forms, form, opens[:-1].cumsum(dtype=np.int32), start, end, abbreviations)
 
@@ -96,12 +96,9 @@ def stacked(
     return table, *numbered(chain.from_iterable(lemmas))
 
 
-def ends_of(pieces: Sequence[str]) -> np.ndarray:
-    return np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
-
-
-def line_ends(lines: Sequence[str]) -> np.ndarray:
-    return ends_of(lines) + np.arange(len(lines))
+def line_edges(start: np.ndarray, lines: Sequence[str]) -> np.ndarray:
+    """The first token of each line of a text, and the end. `start` has the tokens' offsets."""
+    return start.searchsorted([0, *accumulate(len(line) + 1 for line in lines)])
 
 
 def windows(values: np.ndarray, sentence: np.ndarray, at: np.ndarray, reach: int) -> np.ndarray:

@@ -23,6 +23,9 @@ class Tag(IntEnum):
     OTHER = 10
 
 
+NOUN_TAGS, MODIFIER_TAGS = (Tag.NOUN, Tag.NAME), (Tag.ADJECTIVE, Tag.PARTICIPLE)
+
+
 @dataclass(frozen=True, eq=False)
 class Tokens:
     language: str
@@ -52,7 +55,7 @@ class Tokens:
         """Is the token plural? «Сети» is if its adjective says so, and else is not."""
         filled = self.slots.copy()
         agreed = filled[:-1] & filled[1:]
-        modified = self.has_tag(Tag.ADJECTIVE, Tag.PARTICIPLE)[:-1]
+        modified = self.has_tag(*MODIFIER_TAGS)[:-1]
         np.copyto(filled[1:], agreed, where=modified & (agreed > 0))
         return (filled > 0) & (filled & SINGULAR == 0)
 

@@ -14,6 +14,7 @@ SMALL_BYTES = 2 << 20
 # PDF viewers look this far for the header.
 HEAD_BYTES = 1024
 
+NEEDS_PASSWORD = "it needs a password; save a copy without one"
 ZIP, OLE, RTF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"
 WEB_PAGE_STARTS = ("<!doctype html", "<html", "<head", "<body", "<?xml", "<!--")
 
@@ -35,7 +36,7 @@ def read_document(data: bytes, name: str, progress: Callable[[], None] = lambda:
 
         return read_docx(data)
     if head.startswith(OLE) and "EncryptedPackage".encode("utf-16-le") in data:
-        raise RejectedError("encrypted", "it needs a password; save a copy without one")
+        raise RejectedError("encrypted", NEEDS_PASSWORD)
     if head.startswith((OLE, RTF)):
         raise RejectedError("unsupported", "it is a .doc or .rtf file; save it as .docx or PDF")
     if suffix in ("pdf", "docx"):

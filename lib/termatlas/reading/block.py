@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+MAX_HEADING = 150  # characters
+MAX_MARKED_HEADING = 300  # more is running text in a heading's style
+MAX_DATA_CELL = 500  # a longer cell means that the table lays out the page, and holds no data
+
 
 @dataclass(slots=True)
 class Block:

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
 from termatlas.reading import MAX_TEXT_BYTES, check_packing
-from termatlas.reading.block import Block
+from termatlas.reading.block import MAX_DATA_CELL, MAX_MARKED_HEADING, Block
 from termatlas.reading.structure import assemble
 
 BODY_PART = re.compile(r"word/document\d*\.xml")
@@ -21,9 +21,7 @@ STYLES_PART = "word/styles.xml"
 NOT_TEXT = {"drawing", "pict", "object", "AlternateContent", "oMath", "del", "moveFrom"}
 CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 NOT_BODY_STYLES = ("caption", "toc ", "footnote", "table of figures")
-# A longer cell means that the table lays out the page, and holds no data.
-MAX_DATA_CELL = 500
-MAX_HEADING = 300
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ParseError, ValueError, RuntimeError)
 MAX_STYLE_ANCESTORS = 20
 MAX_TAGS = 1_000_000  # some thousands of pages
 
@@ -55,14 +53,7 @@ def parts(data: bytes) -> tuple[Element, dict[str | None, Style]]:
                 raise RejectedError("wrong_format", "it is a ZIP file with no Word document in it")
             styles = xml(archive, STYLES_PART) if STYLES_PART in names else Element("styles")
             return xml(archive, body), read_styles(styles)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        ParseError,
-        ValueError,
-        RuntimeError,
-    ) as error:
+    except DAMAGE as error:
         raise RejectedError("corrupt", f"it is cut short or damaged: {error}") from None
 
 
@@ -155,11 +146,12 @@ def block_of(paragraph: Element, styles: dict[str | None, Style]) -> Block | Non
     if not shown or style.name.startswith(NOT_BODY_STYLES):
         return None
     text = "".join(text for text, _ in runs)
+    is_marked = style.heading or has_outline_level(paragraph)
     return Block(
         text,
         size=max(shown, key=lambda run: len(run[0]))[1].size,
         bold=all(look.bold for _, look in shown),
-        heading=(style.heading or has_outline_level(paragraph)) and len(text) < MAX_HEADING,
+        heading=is_marked and len(text) < MAX_MARKED_HEADING,
         title=style.name == "title",
         centred=value(paragraph, "pPr/jc") == "center",
     )

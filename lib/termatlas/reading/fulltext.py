@@ -5,6 +5,7 @@ from termatlas.reading.front.keywords import keyword_lists, split_off_keywords
 from termatlas.reading.plain import paragraphs
 from termatlas.reading.references import split_references
 from termatlas.reading.repair import repair_text
+from termatlas.reading.sections import as_sections
 
 
 def read_fulltext(text: str) -> tuple[list[Section], list[list[str]]]:
@@ -17,11 +18,4 @@ def read_fulltext(text: str) -> tuple[list[Section], list[list[str]]]:
     listed = {index for found in lists for index in found.blocks}
     blocks = [block for index, block in enumerate(blocks) if index not in listed]
     blocks, _ = split_references(blocks, entries_only=True)
-    groups: list[tuple[str | None, list[str]]] = []
-    for block in blocks:
-        if block.heading or not groups:
-            groups.append((block.text if block.heading else None, []))
-        if not block.heading:
-            groups[-1][1].append(block.text)
-    sections = [Section(heading, "\n".join(texts)) for heading, texts in groups]
-    return sections, [found.keywords for found in lists]
+    return as_sections(blocks), [found.keywords for found in lists]

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
-from termatlas.reading.block import Block
+from termatlas.reading.block import MAX_DATA_CELL, MAX_MARKED_HEADING, Block
 from termatlas.reading.plain import paragraphs, text_in
 from termatlas.reading.prose import MIN_PROSE_CHARACTERS, without_addresses
 from termatlas.reading.structure import assemble
@@ -33,9 +33,6 @@ MIN_TITLE_WORDS = 3
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 BLOCKS = HEADINGS | {"p", "div", "section", "article", "main", "header", "blockquote", "center"}
 BLOCKS |= {"ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "hr", "address", "pre"}
-# A longer cell means that the table lays out the page, and holds no data.
-MAX_DATA_CELL = 500
-MAX_HEADING = 300
 UNCLOSED_SHARE = 0.8
 BOLD = re.compile(r"(?<!-)font-weight: ?(?:bold|[6-9]00)")
 CENTRED = re.compile(r"text-align: ?center")
@@ -44,6 +41,8 @@ ERROR_TITLE = re.compile(
     r"\b(?:40[134]|50[0-4])\b|not found|forbidden|access denied|just a moment|не найдена", re.I
 )
 MAX_ERROR_PAGE = 1500
+
+Marks = frozenset[str]
 
 
 def read_html(data: bytes) -> Paper:
@@ -104,25 +103,17 @@ def blocks_in(root: LexborNode) -> Iterator[Block]:
         if "pre" in tags or (text.count("\n") > 1 and not tags & HEADINGS):
             yield from paragraphs(text)
         else:
-            marked = bool(tags & HEADINGS) and len(text) < MAX_HEADING
+            marked = bool(tags & HEADINGS) and len(text) < MAX_MARKED_HEADING
             title = "title" in tags or (marked and "h1" in tags and only_h1 and first)
-            yield Block(
-                " ".join(text.split()),
-                bold="b" in tags,
-                heading=marked,
-                title=title,
-                centred="center" in tags,
-            )
-        first = first and len(text) < MAX_HEADING
+            line, bold, centred = " ".join(text.split()), "b" in tags, "center" in tags
+            yield Block(line, bold=bold, heading=marked, title=title, centred=centred)
+        first = first and len(text) < MAX_MARKED_HEADING
 
 
-def runs_by_paragraph(root: LexborNode) -> Iterator[list[tuple[str, frozenset[str]]]]:
+def runs_by_paragraph(root: LexborNode) -> Iterator[list[tuple[str, Marks]]]:
     """Pieces of text, with the marks of their ancestors. Pages nest too deep to recurse."""
-    runs: list[tuple[str, frozenset[str]]] = []
-    stack: list[tuple[LexborNode | None, frozenset[str]]] = [
-        (None, frozenset()),
-        (root, frozenset()),
-    ]
+    runs: list[tuple[str, Marks]] = []
+    stack: list[tuple[LexborNode | None, Marks]] = [(None, frozenset()), (root, frozenset())]
     while stack:
         node, tags = stack.pop()
         if node is None or node.tag in BLOCKS:

@@ -19,7 +19,7 @@ import msgspec
 
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
-from termatlas.reading import check_size, read_document
+from termatlas.reading import read_document
 
 # Processor time, so that a busy machine rejects the same files as an idle one.
 MAX_CPU_SECONDS = 60
@@ -114,7 +114,6 @@ atexit.register(READER.stop)
 
 def read_isolated(data: bytes, name: str) -> Paper:
     """`read_document`, with limits of time and memory."""
-    check_size(len(data))
     return READER.read(data, name)
 
 

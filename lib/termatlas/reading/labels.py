@@ -59,6 +59,11 @@ SENTENCE_END = re.compile(r"[.!?…:;][\"»”’)\]]*$")
 LETTER_SPACED = re.compile(r"(?<!\S)(?:[^\W\d_] ){4,}[^\W\d_](?![^\W\d_])")
 
 
+def opens(text: str, *labels: re.Pattern[str]) -> bool:
+    """Whether one of the labels opens the text."""
+    return any(label.match(text) for label in labels)
+
+
 def ends_sentence(text: str) -> bool:
     return bool(SENTENCE_END.search(text, max(len(text) - 4, 0)))
 

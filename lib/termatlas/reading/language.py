@@ -32,8 +32,7 @@ def detect_language(text: str) -> str:
     russian = [word for word in words if not word.isascii() and CYRILLIC.search(word)]
     # Russian prose quotes English terms and English prose Russian examples, but without the
     # small words that hold sentences together.
-    is_english_prose = english > max(ENGLISH_SHARE * len(words), 1, len(russian) / 6)
-    if is_english_prose:
+    if english > max(ENGLISH_SHARE * len(words), 1, len(russian) / 6):
         return "en"
     if script_language(sample) == "en":
         is_short = len(words) < MIN_WORDS and bool(LATIN.search(sample) or sample.isascii())

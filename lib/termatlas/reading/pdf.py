@@ -7,7 +7,7 @@ import pypdfium2.raw as pdfium
 
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
-from termatlas.reading import HEAD_BYTES, ocr
+from termatlas.reading import NEEDS_PASSWORD, ocr
 from termatlas.reading.layout.blocks import page_blocks
 from termatlas.reading.pages import Pages, Progress, read_again, read_text_layers, recognise
 from termatlas.reading.structure import assemble
@@ -34,19 +34,13 @@ def read_pdf(data: bytes, progress: Progress = lambda: None) -> Paper:
 
 
 def open_document(data: bytes) -> pypdfium2.PdfDocument:
-    if not data:
-        raise RejectedError("empty", "the file is empty")
-    if b"%PDF-" not in data[:HEAD_BYTES]:
-        raise RejectedError("wrong_format", "it is not a PDF file")
     if is_cut_short(data):
         raise RejectedError("corrupt", "the PDF is cut short; download it again")
     try:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise RejectedError(
-                "encrypted", "it needs a password; save a copy without one"
-            ) from None
+            raise RejectedError("encrypted", NEEDS_PASSWORD) from None
         raise RejectedError("corrupt", "the PDF is damaged") from None
     if (count := len(document)) > MAX_PAGES:
         document.close()

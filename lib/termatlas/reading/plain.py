@@ -7,18 +7,8 @@ from statistics import median
 from termatlas.decoding import decode
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
+from termatlas.reading import labels
 from termatlas.reading.block import Block
-from termatlas.reading.labels import (
-    ABSTRACT,
-    BACK_MATTER,
-    CAPTION,
-    INTRODUCTION,
-    KEYWORDS,
-    NUMBER,
-    PLAIN_HEADING,
-    REFERENCES,
-    ends_sentence,
-)
 from termatlas.reading.layout.hyphens import mark_breaks, resolve_hyphens
 from termatlas.reading.structure import assemble
 
@@ -28,8 +18,11 @@ MIN_WIDTH, MAX_WIDTH = 25, 200
 FULL_LINE = 0.8
 MAX_HEADING = 100
 
-NUMBERED_HEADING = re.compile(rf"({NUMBER}) (?=[A-ZА-ЯЁ])(?=.*[^\W\d]{{4}})[^.=,;←]*[\w?)]\.?")
-NAMED_HEADINGS = (PLAIN_HEADING, INTRODUCTION, REFERENCES, ABSTRACT, BACK_MATTER)
+NUMBERED_HEADING = re.compile(
+    rf"({labels.NUMBER}) (?=[A-ZА-ЯЁ])(?=.*[^\W\d]{{4}})[^.=,;←]*[\w?)]\.?"
+)
+NAMED_HEADINGS = [labels.PLAIN_HEADING, labels.INTRODUCTION, labels.REFERENCES]
+NAMED_HEADINGS += [labels.ABSTRACT, labels.BACK_MATTER]
 MAX_NAMED_HEADING = 50
 CAPITALS = re.compile(r"(?=.*\w{6})[A-ZА-ЯЁ ,:-]+")
 MARKED_HEADING = re.compile(r"#{1,6} (.+?)[ #]*|={2,} ?(.+?) ?={2,}")  # Markdown, wikis
@@ -49,16 +42,8 @@ def text_in(data: bytes) -> str:
 
 def paragraphs(text: str) -> list[Block]:
     raw = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    # Each line, and whether a blank line or an indent sets it apart from the one above.
-    lines = [
-        (
-            " ".join(line.split()),
-            not above.strip() or (line[0] in " \t" and is_indented(line, above)),
-        )
-        for above, line in zip(["", *raw], raw, strict=False)
-        if line.strip()
-    ]
-    texts = [line for line, _ in lines]
+    texts = [" ".join(line.split()) for line in raw if line.strip()]
+    aparts = [is_apart(line, above) for above, line in pairwise(["", *raw]) if line.strip()]
     width = wrap_width(texts)
     blocks: list[Block] = []
     pieces: list[str] = []
@@ -68,7 +53,8 @@ def paragraphs(text: str) -> list[Block]:
             blocks.append(Block(mark_breaks("\n".join(pieces)).replace("\n", " ")))
             pieces.clear()
 
-    for (line, apart), above, below in zip(lines, ["", *texts], [*texts[1:], ""], strict=False):
+    neighbours = ["", *texts], [*texts[1:], ""]
+    for line, apart, above, below in zip(texts, aparts, *neighbours, strict=False):
         runs_on = bool(pieces) and continues(above, line, apart, width)
         if heading := heading_in(line, above, below, runs_on):
             end_paragraph()
@@ -78,15 +64,16 @@ def paragraphs(text: str) -> list[Block]:
             end_paragraph()
         pieces.append(line)
     end_paragraph()
-    mended = resolve_hyphens([block.text for block in blocks])
-    return [Block(text, heading=block.heading) for text, block in zip(mended, blocks, strict=True)]
+    return resolve_hyphens(blocks)
 
 
-def is_indented(line: str, above: str) -> bool:
-    indent, indent_above = (
-        len(t.expandtabs()) - len(t.expandtabs().lstrip()) for t in (line, above)
-    )
-    return indent > indent_above + 1
+def is_apart(line: str, above: str) -> bool:
+    """A blank line or an indent sets it apart from the one above."""
+    return not above.strip() or (line[0] in " \t" and indent(line) > indent(above) + 1)
+
+
+def indent(line: str) -> int:
+    return len(line.expandtabs()) - len(line.expandtabs().lstrip())
 
 
 def wrap_width(lines: list[str]) -> float | None:
@@ -106,8 +93,8 @@ def continues(above: str, line: str, apart: bool, width: float | None) -> bool:
         return len(above) >= MIN_WIDTH or above[-1] in "-\xad" or (width is not None and not apart)
     if width is None or apart or (len(above) < FULL_LINE * width and above[-1] not in ",-"):
         return False
-    labels = (KEYWORDS, ABSTRACT, CAPTION) if ends_sentence(above) else (KEYWORDS,)
-    return line[0].islower() or not any(label.match(line) for label in (LIST_ITEM, *labels))
+    is_new = labels.ends_sentence(above) and labels.opens(line, labels.ABSTRACT, labels.CAPTION)
+    return line[0].islower() or not (is_new or labels.opens(line, LIST_ITEM, labels.KEYWORDS))
 
 
 def heading_in(line: str, above: str, below: str, runs_on: bool) -> str | None:
@@ -119,7 +106,7 @@ def heading_in(line: str, above: str, below: str, runs_on: bool) -> str | None:
         return line
     if below[0].islower():
         return None
-    inside_sentence = runs_on and not ends_sentence(above)
+    inside_sentence = runs_on and not labels.ends_sentence(above)
     if not (depth := heading_depth(line)):
         return line if not inside_sentence and CAPITALS.fullmatch(line) else None
     if line.isupper():

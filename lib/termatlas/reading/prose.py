@@ -93,9 +93,8 @@ def is_formula(text: str) -> bool:
     if len(text) > SHORT_CHARACTERS:
         return False
     letters = sum(map(len, REAL_WORD.findall(text)))
-    return letters < (0.6 if MATH_SIGN.search(text) else 0.35) * len(text) or bool(
-        LEADER.search(text)
-    )
+    least_share = 0.6 if MATH_SIGN.search(text) else 0.35
+    return letters < least_share * len(text) or bool(LEADER.search(text))
 
 
 def without_citations(text: str) -> str:

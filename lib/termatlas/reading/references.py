@@ -59,9 +59,8 @@ def is_references_heading(block: Block) -> bool:
     if len(text) < MAX_HEADING_CHARACTERS and labels.REFERENCES.match(text):
         return True
     heading, first_mark, _ = text[:MAX_HEADING_CHARACTERS].partition(" 1. ")
-    return bool(
-        first_mark and len(text) < MAX_ENTRY_CHARACTERS and labels.REFERENCES.match(heading)
-    )
+    runs_into_entry = bool(first_mark) and len(text) < MAX_ENTRY_CHARACTERS
+    return runs_into_entry and bool(labels.REFERENCES.match(heading))
 
 
 def unheaded_list(blocks: list[Block]) -> list[int]:

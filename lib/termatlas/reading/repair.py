@@ -55,8 +55,7 @@ SCRIPT_SEAM = re.compile("[A-Za-zÁ-ý](?:(?<=[А-яЁё].)|(?=[А-яЁё]))")
 
 
 def repair_text(text: str) -> str:
-    if "(cid:" in text:
-        text = UNKNOWN_GLYPH.sub("", text)
+    text = UNKNOWN_GLYPH.sub("", text)
     if unusual := set(UNUSUAL.findall(text)):
         if not unusual.isdisjoint(INNER_LIGATURES):
             text = GAP_AFTER_LIGATURE.sub("", text)

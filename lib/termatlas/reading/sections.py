@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from termatlas.paper import Section
 from termatlas.reading import labels, prose
-from termatlas.reading.block import Block
+from termatlas.reading.block import MAX_HEADING, Block
 from termatlas.reading.front.authors import starts_with_name
 
-MAX_HEADING_CHARACTERS = 150
 MAX_HEADING_WORDS = 12
 MAX_NOTICE_CHARACTERS = 500
 SCRAP_CHARACTERS = 12
@@ -17,16 +16,20 @@ SPLIT_LIGATURE = re.compile(r"f(?:(?<=\b[ea]f)f|(?<=\b(?:di|su)f)f|f?[il])(?<![-
 
 
 def build_sections(blocks: list[Block]) -> list[Section]:
-    has_headings = any(block.heading for block in blocks)
-    sections: list[tuple[str | None, list[str]]] = [(None, [])]
-    for text, is_heading in body_paragraphs(blocks, has_headings):
-        if is_heading:
-            sections.append((without_number(text), []))
-        elif text := prose.without_citations(text):
-            sections[-1][1].append(text)
-    while sections and not sections[-1][1]:
-        sections.pop()
-    return [Section(name, "\n".join(texts)) for name, texts in sections if name or texts]
+    kept = [block for block in body_paragraphs(blocks) if block.text]
+    while kept and kept[-1].heading:
+        kept.pop()
+    return as_sections(kept)
+
+
+def as_sections(blocks: list[Block]) -> list[Section]:
+    groups: list[tuple[str | None, list[str]]] = [(None, [])]
+    for block in blocks:
+        if block.heading:
+            groups.append((block.text, []))
+        else:
+            groups[-1][1].append(block.text)
+    return [Section(name, "\n".join(texts)) for name, texts in groups if name or texts]
 
 
 def without_number(heading: str) -> str:
@@ -34,7 +37,8 @@ def without_number(heading: str) -> str:
     return heading[number.end() :] if number else heading
 
 
-def body_paragraphs(blocks: list[Block], has_headings: bool) -> Iterator[tuple[str, bool]]:
+def body_paragraphs(blocks: list[Block]) -> Iterator[Block]:
+    has_headings = any(block.heading for block in blocks)
     in_example = in_back_matter = False
     for block in blocks:
         if block.aside:
@@ -60,23 +64,23 @@ def body_paragraphs(blocks: list[Block], has_headings: bool) -> Iterator[tuple[s
         if not is_heading and is_scrap(text):
             continue
         if not is_heading and (run_in := labels.INTRODUCTION.match(text)):
-            yield run_in[0].strip(" .:—–"), True
+            yield Block(without_number(run_in[0].strip(" .:—–")), heading=True)
             text = text[run_in.end() :]
-        yield text, is_heading and len(text) <= MAX_HEADING_CHARACTERS
+        if is_heading and len(text) <= MAX_HEADING:
+            yield Block(without_number(text), heading=True)
+        else:
+            yield Block(prose.without_citations(text))
 
 
 def looks_like_heading(text: str, others_are_marked: bool) -> bool:
-    if len(text) > MAX_HEADING_CHARACTERS or text[0].islower():
+    if len(text) > MAX_HEADING or text[0].islower():
         return False
     name = without_number(text)
     if labels.PLAIN_HEADING.match(name):
         return True
     is_subsection = "." in text[: len(text) - len(name)].strip(". ")
-    if (
-        (others_are_marked and not is_subsection)
-        or len(name.split()) > MAX_HEADING_WORDS
-        or text[-1] in ".,;:"
-    ):
+    is_sentence = len(name.split()) > MAX_HEADING_WORDS or text[-1] in ".,;:"
+    if is_sentence or (others_are_marked and not is_subsection):
         return False
     return name != text or (text.isupper() and len(text) > 5)
 

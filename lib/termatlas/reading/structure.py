@@ -62,15 +62,11 @@ def assemble(paragraphs: Iterable[Block]) -> Paper:
 
 def tidied(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
-        text = repair_text(block.text).strip()
-        if "  " in text:
-            text = ODD_SPACE.sub(" ", text)
+        text = ODD_SPACE.sub(" ", repair_text(block.text).strip())
         if len(text) < 2 * MIN_PROSE_CHARACTERS:
             text = labels.without_letter_spacing(text)
         if text.strip("_-—–=*. "):
-            yield from split_off_keywords(
-                block if text == block.text else replace(block, text=text)
-            )
+            yield from split_off_keywords(replace(block, text=text))
 
 
 def body_language(blocks: list[Block]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from termatlas.letters import CYRILLIC, fold
 from termatlas.morphology import slots
 from termatlas.morphology.russian import paradigms
-from termatlas.morphology.russian.paradigms import MODIFIERS, NOUNS, Cell, Kind, Place
+from termatlas.morphology.russian.paradigms import MODIFIERS, Cell, Kind, Place
 from termatlas.morphology.spelling import (
     has_inner_capital,
     is_acronym,
@@ -16,7 +16,6 @@ from termatlas.morphology.spelling import (
     tag_of_non_word,
     word_list,
 )
-from termatlas.morphology.tokens import Tag
 
 MAX_READINGS = 4
 SHORTEST_ROOT = 5  # a shorter word ends another by chance
@@ -34,15 +33,8 @@ COMMON_SUFFIX = re.compile(
     r"([аеиуыьюяй]|[ыиоеая][йемяхюв]|[ыиая]ми|ого|ому|ью)?$"
 )
 TERM_MODELS = {"[^аеиоуя]ем([аыеу]|ой|ам|ами|ах|)$": "лексем", "[тмн]ик([аи]|ой)$": "семантик"}
-KIND_OF_NON_WORD = {
-    Tag.PUNCTUATION: Kind.PUNCTUATION,
-    Tag.NUMBER: Kind.NUMBER,
-    Tag.OTHER: Kind.OTHER,
-}
-OPEN_KINDS = (NOUNS | MODIFIERS | {Kind.VERB, Kind.INFINITIVE, Kind.SHORT_PARTICIPLE}) - {
-    Kind.DETERMINER,
-    Kind.NAME,
-}
+OPEN_KINDS = {Kind.NOUN, Kind.ADJECTIVE, Kind.PARTICIPLE, Kind.SHORT_PARTICIPLE}
+OPEN_KINDS |= {Kind.VERB, Kind.INFINITIVE}
 
 
 class Reading(NamedTuple):
@@ -72,7 +64,7 @@ def read(form: str) -> tuple[list[Reading], bool]:
     if word in listed_readings() and not is_acronym(form, known=True):
         return listed_readings()[word], False
     if (tag := tag_of_non_word(word)) is not None:
-        return [Reading(1, word, KIND_OF_NON_WORD[tag], 0)], False
+        return [Reading(1, word, Kind[tag.name], 0)], False
     if len(word) == 1 and word not in "авикосуя":
         return [Reading(1, word, Kind.OTHER, 0)], False
     if not CYRILLIC.match(word[-1]):

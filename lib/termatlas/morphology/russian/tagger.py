@@ -20,21 +20,11 @@ from termatlas.morphology.tokens import Tag, Tagging
 
 WEIGHTS_FILE = DATA / "russian_tagger.npy"
 
-TAGS = {
-    Kind.PUNCTUATION: Tag.PUNCTUATION,
-    Kind.NOUN: Tag.NOUN,
-    Kind.NAME: Tag.NAME,
+TAGS = {Kind[tag.name]: tag for tag in Tag} | {
     Kind.FOREIGN: Tag.NAME,
-    Kind.ADJECTIVE: Tag.ADJECTIVE,
     Kind.SHORT_ADJECTIVE: Tag.ADJECTIVE,
-    Kind.PARTICIPLE: Tag.PARTICIPLE,
     Kind.SHORT_PARTICIPLE: Tag.VERB,
-    Kind.VERB: Tag.VERB,
     Kind.INFINITIVE: Tag.VERB,
-    Kind.ADVERB: Tag.ADVERB,
-    Kind.PREPOSITION: Tag.PREPOSITION,
-    Kind.CONJUNCTION: Tag.CONJUNCTION,
-    Kind.NUMBER: Tag.NUMBER,
 }
 DECLINING = MODIFIERS | {Kind.NOUN, Kind.NAME}
 TAG_OF_KIND = np.array([TAGS.get(kind, Tag.OTHER) for kind in Kind], np.uint8)

@@ -70,9 +70,8 @@ def list_at(blocks: list[Block], index: int, text: str) -> KeywordList:
         text = f"{text} {block.text}" if len(text) > 2 else block.text
         taken.append(following)
     keywords = split_keywords(text)
-    return KeywordList(
-        taken, keywords if len(text.split()) <= MAX_MEAN_WORDS * len(keywords) else []
-    )
+    is_prose = len(text.split()) > MAX_MEAN_WORDS * len(keywords)
+    return KeywordList(taken, [] if is_prose else keywords)
 
 
 def split_keywords(text: str) -> list[str]:

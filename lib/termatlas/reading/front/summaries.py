@@ -64,19 +64,16 @@ def abstract_end(blocks: list[Block], start: int) -> int:
         if is_set_apart or is_announced(block.text) or script_language(block.text) != language:
             is_near = block.page <= blocks[first].page + 1
             is_body_type = blocks[first].size == 1 and not labels.KEYWORDS.match(block.text)
-            if is_body_type and not (is_near and (index - first < 3 or is_opening(block.text))):
+            opens_body = labels.opens(block.text, labels.INTRODUCTION, labels.SECTION_NUMBER)
+            if is_body_type and not (is_near and (index - first < 3 or opens_body)):
                 break
             return index
     return first + 1
 
 
-def is_opening(text: str) -> bool:
-    return bool(labels.INTRODUCTION.match(text) or labels.SECTION_NUMBER.match(text))
-
-
 def is_announced(text: str) -> bool:
     parts = (labels.KEYWORDS, labels.ABSTRACT, labels.IMPRINT, labels.BACK_MATTER)
-    return any(part.match(text) for part in parts) or bool(labels.INTRODUCTION.match(text))
+    return labels.opens(text, *parts, labels.INTRODUCTION)
 
 
 def add_abstract_above(found: Summaries, blocks: list[Block], start: int, end: int) -> None:

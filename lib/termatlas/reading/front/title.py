@@ -75,11 +75,8 @@ def may_be_title(block: Block) -> bool:
         return True
     if len(text) > MAX_CHARACTERS or block.size < 0.85 or is_formula(text):
         return False
-    is_label = any(
-        label.match(text)
-        for label in (labels.IMPRINT, labels.KEYWORDS, labels.ABSTRACT, labels.CAPTION)
-    )
-    is_heading = labels.PLAIN_HEADING.match(text) or labels.REFERENCES.match(text)
+    is_label = labels.opens(text, labels.IMPRINT, labels.KEYWORDS, labels.ABSTRACT, labels.CAPTION)
+    is_heading = labels.opens(text, labels.PLAIN_HEADING, labels.REFERENCES)
     is_numbered = re.match(r"(?:\d|[IV]+\.)[\d.]* [A-ZА-Я]", text) and block.size < 1.5
     is_institution = INSTITUTIONS_NAME.match(text) and block.size < 1.3
     is_credit = starts_with_name(text) or is_address(text) or is_institution
@@ -97,10 +94,8 @@ def in_brackets(blocks: list[Block], index: int) -> bool:
 def continues_title(above: Block, block: Block) -> bool:
     if block.page != above.page or block.title != above.title:
         return False
-    if not (
-        may_be_title(block)
-        or (is_formula(block.text) and block.heading and not labels.IMPRINT.match(block.text))
-    ):
+    is_marked_formula = is_formula(block.text) and block.heading
+    if not (may_be_title(block) or (is_marked_formula and not labels.IMPRINT.match(block.text))):
         return False
     if script_language(above.text) != script_language(block.text) and len(block.text) > 25:
         return False

@@ -49,9 +49,8 @@ def find_year(blocks: list[Block], page: int, front: list[Block], cited: list[Bl
 def years_in(text: str) -> set[int]:
     if len(text) > MAX_LINE_CHARACTERS or OTHER_DATE.search(text):
         return set()
-    return {
-        year for year in map(int, YEAR.findall(text)) if EARLIEST < year <= date.today().year + 1
-    }
+    years = map(int, YEAR.findall(text))
+    return {year for year in years if EARLIEST < year <= date.today().year + 1}
 
 
 def years_in_head(block: Block) -> set[int]:

@@ -52,9 +52,8 @@ def set_aside_floats(page: list[Placed], body: BodyType) -> None:
 def set_aside_float(caption: Paragraph, neighbours: Iterable[Placed], body: BodyType) -> None:
     """A table or figure reaches from its caption to the nearest running text."""
     for paragraph, block in neighbours:
-        if not block.aside and (
-            is_text(paragraph, block, body) or is_leftover(paragraph, caption, body)
-        ):
+        ends_float = is_text(paragraph, block, body) or is_leftover(paragraph, caption, body)
+        if ends_float and not block.aside:
             return
         set_aside(block)
 
@@ -89,11 +88,8 @@ def is_text(paragraph: Paragraph, block: Block, body: BodyType) -> bool:
     if len(lines) == 1:
         is_sentence = labels.ends_sentence(text) or text[-1] == "-"
         is_flush = lines[0].left - paragraph.run.left < 4 * body.size and not block.centred
-        return (
-            is_sentence
-            and is_flush
-            and paragraph.run.right - paragraph.run.left > WIDE * body.width
-        )
+        is_wide = paragraph.run.right - paragraph.run.left > WIDE * body.width
+        return is_sentence and is_flush and is_wide
     is_justified = all(paragraph.run.right - line.right < 2 for line in lines[:-1])
     if not paragraph.fills_column(body):
         return is_wrapped(paragraph, body) and prose.is_prose(text)

@@ -4,18 +4,17 @@ import re
 from itertools import pairwise
 
 from termatlas.reading import labels
-from termatlas.reading.block import Block
-from termatlas.reading.layout.asides import set_aside_floats, set_aside_footnotes
+from termatlas.reading.block import MAX_HEADING, Block
+from termatlas.reading.layout.asides import set_aside, set_aside_floats, set_aside_footnotes
 from termatlas.reading.layout.body import LARGE, SMALL, TINY, BodyType, measure_body
 from termatlas.reading.layout.flow import Flow
-from termatlas.reading.layout.hyphens import join_lines, resolve_hyphens, with_capital
+from termatlas.reading.layout.hyphens import mark_breaks, resolve_hyphens, with_capital
 from termatlas.reading.layout.line import Line
 from termatlas.reading.layout.margins import split_margins
 from termatlas.reading.layout.order import reading_order
 from termatlas.reading.layout.paragraphs import Paragraph, split_paragraphs
 from termatlas.reading.layout.runs import Run, group_runs
 
-MAX_HEADING_CHARACTERS = 150
 LINE_CHARACTERS = 35
 CODE_FONT = re.compile(r"courier|mono(?!type)|consol|sftt|cmtt|nimbusmon|typewriter", re.I)
 
@@ -31,30 +30,27 @@ def page_blocks(pages: list[list[Line]]) -> list[Block]:
         ]
         for paragraph, block in placed(reading_order(runs), body, number):
             flow.add(paragraph, block)
-    texts = resolve_hyphens([block.text for block in flow.blocks])
-    for block, text in zip(flow.blocks, texts, strict=True):
-        block.text = text
-    return flow.blocks
+    return resolve_hyphens(flow.blocks)
 
 
 def placed(runs: list[Run], body: BodyType, page: int) -> list[tuple[Paragraph, Block]]:
     if not runs:
         return []
     middle = (min(run.left for run in runs) + max(run.right for run in runs)) / 2
-    paragraphs = [paragraph for run in runs for paragraph in split_paragraphs(run, body, page)]
-    pairs = [(paragraph, as_block(paragraph, body, middle)) for paragraph in paragraphs]
+    paragraphs = [paragraph for run in runs for paragraph in split_paragraphs(run, body)]
+    pairs = [(paragraph, as_block(paragraph, body, middle, page)) for paragraph in paragraphs]
     attach_drop_capitals(pairs)
     set_aside_footnotes(pairs)
     set_aside_floats(pairs, body)
     return pairs
 
 
-def as_block(paragraph: Paragraph, body: BodyType, middle: float) -> Block:
+def as_block(paragraph: Paragraph, body: BodyType, middle: float, page: int) -> Block:
     first = paragraph.lines[0]
-    text = join_lines(paragraph.lines)
-    if len(text) < MAX_HEADING_CHARACTERS:
+    text = mark_breaks("\n".join([line.text for line in paragraph.lines]))
+    if len(text) < MAX_HEADING:
         text = labels.without_letter_spacing(text)
-    block = Block(text, round(first.size / body.size, 2), paragraph.bold, page=paragraph.page)
+    block = Block(text, round(first.size / body.size, 2), paragraph.bold, page=page)
     block.centred = all(
         abs((line.left + line.right) / 2 - middle) < line.size for line in paragraph.lines
     ) and not paragraph.fills_column(body)
@@ -65,7 +61,7 @@ def as_block(paragraph: Paragraph, body: BodyType, middle: float) -> Block:
 
 def is_heading(paragraph: Paragraph, block: Block, body: BodyType) -> bool:
     text, first = block.text, paragraph.lines[0]
-    if len(text) > MAX_HEADING_CHARACTERS or block.size < TINY or text[0].islower():
+    if len(text) > MAX_HEADING or block.size < TINY or text[0].islower():
         return False
     if labels.PLAIN_HEADING.match(text) and not first.gapped:
         return True
@@ -97,4 +93,4 @@ def attach_drop_capitals(pairs: list[tuple[Paragraph, Block]]) -> None:
         is_capital = len(capital.text) == 1 and capital.text.isupper() and capital.size > 1.5
         if is_capital and block.text[0].islower():
             block.text = with_capital(capital.text, block.text)
-            capital.aside, capital.heading = True, False
+            set_aside(capital)

@@ -4,7 +4,7 @@ import re
 
 from termatlas.letters import CYRILLIC
 from termatlas.morphology import is_russian_word
-from termatlas.reading.layout.line import Line
+from termatlas.reading.block import Block
 
 BREAK = "\xad"  # a hyphen that ended a line
 # Some fonts put the typesetter's hyphen where another sign belongs.
@@ -21,10 +21,6 @@ ALWAYS_HYPHENATED = re.compile(
 MIN_PART = 4
 
 
-def join_lines(lines: list[Line]) -> str:
-    return mark_breaks("\n".join([line.text for line in lines]))
-
-
 def joined(text: str, sequel: str) -> str:
     return text[:-2] + mark_breaks(f"{text[-2:]}\n{sequel[0]}") + sequel[1:]
 
@@ -35,12 +31,13 @@ def mark_breaks(text: str) -> str:
     return LINE_END_HYPHEN.sub(BREAK, text)
 
 
-def resolve_hyphens(texts: list[str]) -> list[str]:
+def resolve_hyphens(blocks: list[Block]) -> list[Block]:
     """The paper's other words show how it writes each broken one."""
-    if not any(BREAK in text for text in texts):
-        return texts
-    words = {word.strip(PUNCTUATION) for word in set(" ".join(texts).lower().split())}
-
+    broken = [block for block in blocks if BREAK in block.text]
+    if not broken:
+        return blocks
+    text = " ".join(block.text for block in blocks)
+    words = {word.strip(PUNCTUATION) for word in set(text.lower().split())}
     words |= {word.partition("-")[0] + "-" for word in words if "-" in word}
 
     def resolve(match: re.Match[str]) -> str:
@@ -49,7 +46,9 @@ def resolve_hyphens(texts: list[str]) -> list[str]:
         is_compound = before[: -len(head) or None].endswith("-")
         return ("-" if keeps_hyphen(head, match[1], is_compound, words) else "") + match[1]
 
-    return [BROKEN_WORD.sub(resolve, text) if BREAK in text else text for text in texts]
+    for block in broken:
+        block.text = BROKEN_WORD.sub(resolve, block.text)
+    return blocks
 
 
 def keeps_hyphen(head: str, tail: str, in_compound: bool, words: set[str]) -> bool:

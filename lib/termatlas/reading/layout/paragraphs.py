@@ -12,7 +12,6 @@ from termatlas.reading.layout.runs import Run
 
 BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi|sf[bs]x|cmbx?\d|lmbx|\bbd\b|[-,]b$", re.I)
 ITEM = re.compile(r"[•▪●■◦]|\[\d+\]\s|\(\d+[a-zа-я]?\)\s")
-LABELS = (labels.KEYWORDS, labels.ABSTRACT, labels.IMPRINT)
 INDENT = 0.6  # ems
 LONG_LINE = 30  # ems
 FULL_WIDTH = 0.8  # of the column
@@ -22,11 +21,6 @@ FULL_WIDTH = 0.8  # of the column
 class Paragraph:
     lines: list[Line]
     run: Run
-    page: int
-
-    @property
-    def size(self) -> float:
-        return self.lines[0].size
 
     @property
     def bold(self) -> bool:
@@ -44,19 +38,19 @@ def is_bold(font: str) -> bool:
     return bool(BOLD_FONT.search(font))
 
 
-def split_paragraphs(run: Run, body: BodyType, page: int) -> list[Paragraph]:
+def split_paragraphs(run: Run, body: BodyType) -> list[Paragraph]:
     lines = run.lines
     # A ragged line is short only if it is very short. A justified one is, if it stops early at all.
     is_justified = 2 * sum(run.right - line.right < 3 for line in lines) > len(lines) > 2
     slack = run.size if is_justified else (1 - FULL_WIDTH) * (run.right - run.left)
     right = max(run.right, run.left + FULL_WIDTH * body.width) if len(lines) < 4 else run.right
     edge = (run.right if run.size > 1.1 * body.size else right) - slack
-    paragraphs = [Paragraph([lines[0]], run, page)]
+    paragraphs = [Paragraph([lines[0]], run)]
     above = lines[0]
     for line in lines[1:]:
         is_plain = above.right > edge and line.left == above.left and line.text[0].islower()
         if not is_plain and starts_paragraph(line, paragraphs[-1], edge):
-            paragraphs.append(Paragraph([line], run, page))
+            paragraphs.append(Paragraph([line], run))
         else:
             paragraphs[-1].lines.append(line)
         above = line
@@ -110,22 +104,22 @@ def is_indented(line: Line, paragraph: Paragraph) -> bool:
 def has_label(text: str, after_break: bool) -> bool:
     if labels.KEYWORDS.match(text) or (text[0].isalpha() and labels.REFERENCES.match(text)):
         return True
-    return after_break and any(label.match(text) for label in LABELS)
+    return after_break and labels.opens(text, labels.ABSTRACT, labels.IMPRINT)
 
 
 def stands_alone(line: Line) -> bool:
-    return bool(labels.REFERENCES.match(line.text) or labels.IMPRINT.match(line.text))
+    return labels.opens(line.text, labels.REFERENCES, labels.IMPRINT)
 
 
 def changes_type(line: Line, paragraph: Paragraph) -> bool:
     """A heading or title is wholly in a type of its own."""
     above = paragraph.lines[-1]
-    if is_bold(above.font) != is_bold(line.font):
-        is_mixed = not (line.font and above.font)
-        if is_mixed and above.text.isupper() and line.text.isupper():
-            return False
-        return paragraph.bold or labels.ends_sentence(above.text) or len(paragraph.lines) < 3
-    return False
+    if is_bold(above.font) == is_bold(line.font):
+        return False
+    is_mixed = not (line.font and above.font)
+    if is_mixed and above.text.isupper() and line.text.isupper():
+        return False
+    return paragraph.bold or labels.ends_sentence(above.text) or len(paragraph.lines) < 3
 
 
 def are_centred(above: Line, line: Line, run: Run) -> bool:
