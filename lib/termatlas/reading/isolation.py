@@ -4,7 +4,6 @@ Each worker starts one child and keeps it until a file kills it.
 """
 
 import atexit
-import gc
 import os
 import resource
 import signal
@@ -26,7 +25,6 @@ MAX_CPU_SECONDS = 60
 # For one page. Covers OCR, whose processes are not counted above.
 MAX_WAIT_SECONDS = 180
 MAX_MEMORY_BYTES = 1 << 30
-OBJECTS_PER_COLLECTION = 50_000  # at Python's own 700, pdfplumber spends much of its time on it
 
 ALIVE = b""
 Reply = tuple[Paper | None, str, str]  # a paper, or else the reason and the detail
@@ -122,7 +120,6 @@ def serve(connection: Connection, read: Read, cpu_seconds: float) -> None:
     with suppress(ValueError, OSError):  # macOS has no such limit, and a stricter one stays
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
     with suppress(EOFError, ConnectionError):
         connection.send_bytes(ALIVE)
         while True:
