@@ -8,13 +8,13 @@ from termatlas.settings import SimilarSettings
 def check_settings(settings: SimilarSettings) -> None:
     """Refuses, before any work is done, what the stage would fail on at the end of a run."""
     from termatlas.similar.dictionary import read_dictionary
-    from termatlas.similar.encoder import check_model
+    from termatlas.similar.model_files import read_model
     from termatlas.similar.vector_files import first_width
 
     if settings.dictionary:
         read_dictionary(locate(settings.dictionary))
     if settings.method == "encoder":
-        check_model(settings.encoder)
+        read_model(settings.encoder)
     files = [name for name in (settings.vectors_ru, settings.vectors_en) if name]
     if files and settings.method != "vectors":
         raise UserError('Files of word vectors need similar.method = "vectors".')

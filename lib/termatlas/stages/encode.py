@@ -6,8 +6,8 @@ from functools import partial
 import pyarrow as pa
 
 from termatlas.paper import Paper
-from termatlas.similar.encoder import load_encoder, model_version
-from termatlas.similar.meaning import paper_vector
+from termatlas.similar.encoder import load_encoder
+from termatlas.similar.model_files import model_version
 from termatlas.stages.corpus import Corpus
 from termatlas.stages.reuse import paper_by_paper
 from termatlas.stages.stage import Run
@@ -23,6 +23,5 @@ def encode(run: Run, corpus: Corpus) -> Corpus:
 
 
 def vectors(model: str, papers: list[Paper]) -> pa.Table:
-    encoder = load_encoder(model)
-    found = [paper_vector(paper, encoder.encode) for paper in papers]
+    found = list(map(load_encoder(model).paper_vector, papers))
     return pa.table({"vector": pa.array(found, pa.list_(pa.float32()))})

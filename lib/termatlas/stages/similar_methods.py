@@ -11,7 +11,6 @@ from termatlas.paths import locate
 from termatlas.similar import word_vectors
 from termatlas.similar.bridge import unit
 from termatlas.similar.dictionary import TermPair
-from termatlas.similar.meaning import ENCODER_WEIGHT
 from termatlas.similar.neighbours import VECTOR, as_matrix
 from termatlas.similar.space import Space, centre_of, centred
 from termatlas.similar.uses import Uses
@@ -21,6 +20,8 @@ from termatlas.stages.encode import encode
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.stages.versions import file_version
 from termatlas.stages.word2vec import vector_file, word2vec
+
+ENCODER_WEIGHT = 1 / 3  # in a pair's likeness; the words have the rest
 
 Arrays = dict[str, np.ndarray]
 
