@@ -110,7 +110,7 @@ def test_a_few_cells_hold_nearly_all_true_neighbours(monkeypatch):
     chance = np.random.default_rng(0)
     subjects = chance.normal(size=(30, 40))[chance.integers(0, 30, 1000)]
     vectors = unit(subjects + chance.normal(size=(1000, 40))).astype(np.float32)
-    centres = cells.fit_centres(vectors[::2].copy(), len(vectors), seed=0)
+    centres = cells.fit_cells(vectors[::2].copy(), len(vectors), seed=0)
     homes = cells.home_cells(vectors, centres)
     exact = np.argsort(-vectors @ vectors.T)[:, 1:11]
     reached = [

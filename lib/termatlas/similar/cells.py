@@ -9,8 +9,8 @@ PROBED_CELLS = 64  # of each language, by one cell's papers together
 ROUNDS = 10
 
 
-def fit_centres(sample: np.ndarray, papers: int, seed: int) -> np.ndarray:
-    """For a language with this many `papers`, by k-means on a sample of their vectors."""
+def fit_cells(sample: np.ndarray, papers: int, seed: int) -> np.ndarray:
+    """Their centres, for a language with this many `papers`, by k-means on a sample."""
     # Not scikit-learn's: its import would cost each worker a second, and faiss is needed anyway.
     import faiss
 

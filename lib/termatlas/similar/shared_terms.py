@@ -11,7 +11,7 @@ from termatlas.similar.space import Space
 
 SHOWN = 5
 # In one language only a word's derivatives are this close. Its synonyms and opposites are not.
-SAME_TERM_COSINE, TRANSLATION_COSINE = 0.98, 0.75
+SAME_TERM_COSINE, TRANSLATION_COSINE = 0.98, 0.8
 
 KeyTerms = dict[str, float]  # with their weights
 

@@ -14,12 +14,12 @@ from termatlas.paper import LANGUAGES
 from termatlas.paths import write_bytes
 from termatlas.similar import bridge
 from termatlas.similar.bridge import WIDTH, unit, words_of
+from termatlas.similar.centring import centred, fit_centres
 from termatlas.similar.dictionary import TermPair
 from termatlas.similar.uses import Uses, in_batches
 
 SPACE_FILE = "space.json"  # in the stage's folder
-COUNT_POWER, RARITY_POWER = 0.8, 0.7  # TF-IDF, with both parts damped
-CENTRING_PRIOR = 20  # in papers: what a few have in common is their subject, and must stay
+COUNT_POWER, RARITY_POWER = 0.7, 0.5  # TF-IDF, with both parts damped
 MIN_ALIGNED_COSINE = 0.5
 UNLIKE_TRANSLATION = 0.2  # added to its cosine, so that one that the bridge lacks counts too
 KEY_TERMS = 40
@@ -33,7 +33,7 @@ class Space(msgspec.Struct, frozen=True):
     translations: Translations = {}
     rarity: dict[str, float] = {}
     unseen_rarity: float = 1.0
-    centre: list[float] = msgspec.field(default_factory=lambda: [0.0] * WIDTH)
+    centres: dict[str, list[float]] = {}  # by language
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         """A word that the user's dictionary or the authors translate moves toward that."""
@@ -67,11 +67,12 @@ class Space(msgspec.Struct, frozen=True):
 
     def paper_vectors(self, papers: pa.Table) -> np.ndarray:
         """A unit vector for each row of PAPER_TERMS, or zeros if it has no word."""
-        return np.vstack([self.vectors_of(uses.words()) for uses in in_batches(papers)])
+        return centred(self.uncentred(papers), papers["language"].to_pylist(), self.centres)
 
-    def vectors_of(self, words: Uses) -> np.ndarray:
-        sums = weighted_sums(words, self.weights(words), self.word_vectors(words.terms))
-        return centred(sums, np.array(self.centre, np.float32))
+    def uncentred(self, papers: pa.Table) -> np.ndarray:
+        batches = (uses.words() for uses in in_batches(papers))
+        sums = [weighted_sums(b, self.weights(b), self.word_vectors(b.terms)) for b in batches]
+        return np.vstack(sums)
 
     def key_terms(self, papers: pa.Table) -> Iterator[dict[str, float]]:
         """Each paper's weightiest words and phrases."""
@@ -89,15 +90,6 @@ def weighted_sums(uses: Uses, weights: np.ndarray, vectors: np.ndarray) -> np.nd
     return unit(np.array(sums, np.float32).reshape(uses.papers, vectors.shape[1]))
 
 
-def centre_of(vectors: np.ndarray) -> np.ndarray:
-    """One for both languages: a mean for each would bring together fields that really differ."""
-    return vectors.sum(axis=0) / (np.count_nonzero(vectors.any(axis=1)) + CENTRING_PRIOR)
-
-
-def centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
-    return unit(vectors - centre) * vectors.any(axis=1, keepdims=True)
-
-
 def fit_space(papers: pa.Table, pairs: Iterable[TermPair] = ()) -> tuple[Space, np.ndarray]:
     """From rows of PAPER_TERMS, and `pairs` in lemmas. Also gives those papers' vectors."""
     words = Uses.of(papers).words()
@@ -111,9 +103,9 @@ def fit_space(papers: pa.Table, pairs: Iterable[TermPair] = ()) -> tuple[Space, 
     share = np.maximum(users.sum(axis=1) / (len(papers) + 1), in_own_language)
     rarity = dict(zip(words.terms, rarity_of(share).tolist(), strict=True))
     space = Space(word_translations(pairs, rarity), rarity, float(rarity_of(1 / (len(papers) + 2))))
-    vectors = space.paper_vectors(papers)
-    centre = centre_of(vectors)
-    return msgspec.structs.replace(space, centre=centre.tolist()), centred(vectors, centre)
+    vectors, languages = space.uncentred(papers), papers["language"].to_pylist()
+    centres = {name: centre.tolist() for name, centre in fit_centres(vectors, languages).items()}
+    return msgspec.structs.replace(space, centres=centres), centred(vectors, languages, centres)
 
 
 def rarity_of(share: np.ndarray | float) -> np.ndarray:

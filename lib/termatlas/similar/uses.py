@@ -1,7 +1,7 @@
 """How often each paper uses each word and phrase."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from termatlas.store.schemas import INT, TEXT, TEXTS, schema
 from termatlas.terms import text_terms
 
 PAPER_TERMS = schema(paper_id=TEXT, language=TEXT, year=INT, terms=TEXTS, counts=pa.list_(INT))
-TITLE_WEIGHT = 2  # extra uses of each word of the title and of the authors' keywords
+# Extra uses of each word of the title and the keywords: so many, or together this share of the text.
+TITLE_USES, TITLE_SHARE = 2, 0.1
 PAPERS_AT_ONCE = 1000
 
 
@@ -58,16 +59,18 @@ def in_batches(papers: pa.Table) -> Iterator[Uses]:
     return (Uses.of(papers.slice(start, PAPERS_AT_ONCE)) for start in starts)
 
 
-def paper_terms(paper: Paper, terms: Iterable[str]) -> Counter[str]:
+def paper_terms(paper: Paper, terms: Collection[str]) -> Counter[str]:
     """The terms of the text, and the front matter. What it prints in the other language too."""
     other = "en" if paper.language == "ru" else "ru"
-    front_matter = [
-        ("\n".join([paper.title or "", *paper.author_keywords]), paper.language, TITLE_WEIGHT),
-        ("\n".join([paper.other_title or "", *paper.other_keywords]), other, TITLE_WEIGHT),
-        (paper.other_abstract or "", other, 1),
-    ]
-    added = (text_terms(text, name) * times for text, name, times in front_matter if text.strip())
-    return Counter(chain.from_iterable(map(pieces_of, chain(terms, *added))))
+    headline = lemmas([paper.title, *paper.author_keywords], paper.language)
+    headline += lemmas([paper.other_title, *paper.other_keywords], other)
+    times = max(TITLE_USES, round(TITLE_SHARE * len(terms) / (len(headline) or 1)))
+    used = chain(terms, headline * times, lemmas([paper.other_abstract], other))
+    return Counter(chain.from_iterable(map(pieces_of, used)))
+
+
+def lemmas(lines: list[str | None], language: str) -> list[str]:
+    return text_terms("\n".join(filter(None, lines)), language) if any(lines) else []
 
 
 @lru_cache(maxsize=200_000)

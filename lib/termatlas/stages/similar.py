@@ -131,7 +131,7 @@ class Job:
         vectors = self.method.vectors(sample, space, fitted)
         for language, papers in self.totals.items():
             own = vectors[(sample["language"].to_numpy() == language) & vectors.any(axis=1)]
-            fitted[language] = cells.fit_centres(own, papers, self.settings.seed)
+            fitted[f"cells_{language}"] = cells.fit_cells(own, papers, self.settings.seed)
         save_space(space, self.folder)
         save_arrays(fitted, self.folder / WORK / "fitted.npz")
         summary = {"translations": len(glossary)} | summary
@@ -169,7 +169,7 @@ class Job:
         for shard, part in parts.items():
             parquet.write_part(rest[: len(part)], self.folder / "vectors", shard)
             rest = rest[len(part) :]
-        homes = {name: cells.home_cells(vectors, fitted[name]) for name in self.totals}
+        homes = {name: cells.home_cells(vectors, fitted[f"cells_{name}"]) for name in self.totals}
         cell = [cell_name(name, homes[name][row]) for row, name in enumerate(languages.to_pylist())]
         key_terms = list(map(msgspec.msgpack.encode, space.key_terms(papers)))
         columns = [cell, table["paper_id"], languages, table["vector"], key_terms]
@@ -210,7 +210,7 @@ class Job:
         """With the table of papers that they lead to."""
         found, tables, before = [], [], 0
         for language in sorted(self.totals):
-            probed = cells.probed_cells(as_matrix(members["vector"]), fitted[language])
+            probed = cells.probed_cells(as_matrix(members["vector"]), fitted[f"cells_{language}"])
             files = [parquet.part_file(self.cells_folder, cell_name(language, n)) for n in probed]
             if parts := [parquet.read_file(file) for file in files if file.exists()]:
                 others = pa.concat_tables(parts)

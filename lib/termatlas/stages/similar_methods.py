@@ -10,9 +10,10 @@ from termatlas.paper import LANGUAGES
 from termatlas.paths import locate
 from termatlas.similar import word_vectors
 from termatlas.similar.bridge import unit
+from termatlas.similar.centring import centred, fit_centres
 from termatlas.similar.dictionary import TermPair
 from termatlas.similar.neighbours import VECTOR, as_matrix
-from termatlas.similar.space import Space, centre_of, centred
+from termatlas.similar.space import Space
 from termatlas.similar.uses import Uses
 from termatlas.similar.vector_files import WordVectors, read_vectors
 from termatlas.stages.corpus import Corpus, Shard
@@ -51,11 +52,11 @@ class EncoderMethod(Method):
         return self.shards[shard.name].analysis(["vector"])["vector"]
 
     def fit(self, sample: pa.Table, space: Space, pairs: list[TermPair]) -> tuple[Arrays, Summary]:
-        return {"centre": centre_of(unit(as_matrix(sample["encoded"])))}, {}
+        return fit_centres(unit(as_matrix(sample["encoded"])), sample["language"].to_pylist()), {}
 
     def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
         by_words = (1 - ENCODER_WEIGHT) ** 0.5 * space.paper_vectors(papers)
-        encoded = centred(unit(as_matrix(papers["encoded"])), fitted["centre"])
+        encoded = centred(unit(as_matrix(papers["encoded"])), papers["language"].to_pylist(), fitted)
         return unit(np.hstack([by_words, ENCODER_WEIGHT**0.5 * encoded])).astype(np.float32)
 
 
