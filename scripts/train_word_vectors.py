@@ -36,19 +36,20 @@ TEACHERS = [
     ("sentence-transformers/LaBSE", 448, 0.85),
     ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 192, 0.5),
 ]
-TEACHER_WHITENING, FINAL_WHITENING = 0.35, 0.1  # powers of the variance; 0.5 would whiten fully
+TEACHER_WHITENING, FINAL_WHITENING = 0.35, 0.25  # powers of the variance; 0.5 would whiten fully
 ONE_SCRIPT = re.compile("[a-z]{2,30}|[а-я]{2,30}")
 TEXT_READ = 20_000  # characters of each paper
-MAX_ROWS = 72_000  # with the list of words, just under 15 MB
+MAX_ROWS = 74_500  # with the list of words, just under 15 MB
 COMMON_WORDS = 40_000  # rarer ones are too noisy to estimate anything from
+ENGLISH_TARGETS = 25_000  # the commonest; a translation is sought among them
 LISTED_BONUS = 3  # in papers: a word that some dictionary has is no misprint
 MAX_WEIGHT = 1000  # in papers, of a word in its language's mean
 MIN_DERIVATIVE_COSINE = 0.5  # keeps "station" from "state"
 # A Russian word moves toward its likeliest translations. All but the first two are in cosines.
-CANDIDATES, SHARPNESS = 12, 8
-OWN_SCORE, DICTIONARY_BONUS, SPELLING_BONUS, RARITY_PENALTY = 0.3, 0.3, 0.2, 0.02
+CANDIDATES, SHARPNESS = 12, 12
+OWN_SCORE, DICTIONARY_BONUS, SPELLING_BONUS, RARITY_PENALTY = 0.55, 0.4, 0.3, 0.02
 MIN_SPELLING = 0.75
-OWN_WEIGHT = 0.2
+OWN_WEIGHT = 0.1  # the least that it keeps of its own vector
 STEP = 0.335  # between levels, in standard deviations: the best for 16 levels of a normal value
 BLOCK = 256
 
@@ -136,7 +137,7 @@ def paired_words(pairs: list[Pair], words: list[str], vectors: np.ndarray) -> se
 
 
 def nearest_english(vectors: np.ndarray, russian: np.ndarray) -> Iterator[tuple[int, int]]:
-    ru, en = np.flatnonzero(russian), np.flatnonzero(~russian)[:COMMON_WORDS]
+    ru, en = np.flatnonzero(russian), np.flatnonzero(~russian)[:ENGLISH_TARGETS]
     english = vectors[en]
     for block in np.array_split(ru, len(ru) // BLOCK):
         best = np.argpartition(vectors[block] @ english.T, -CANDIDATES)[:, -CANDIDATES:]

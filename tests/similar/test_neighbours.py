@@ -1,13 +1,18 @@
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pytest
 from upath import UPath
 
-from termatlas.paper import Paper, Section
+from termatlas.paper import Paper
 from termatlas.settings import Settings
 from termatlas.similar import cells
 from termatlas.similar.bridge import unit
+from termatlas.similar.neighbours import VECTORS, across_languages, as_matrix
+from termatlas.similar.space import fit_space
+from termatlas.similar.uses import paper_terms, terms_table
 from termatlas.stages import similar as stage
+from termatlas.stages.corpus import Shard
 from termatlas.stages.similar_methods import Method
 from termatlas.store import parquet
 from termatlas.store.schemas import NEIGHBOURS
@@ -18,17 +23,15 @@ FIELDS = {
 }
 
 
-class Shard:
-    """Stands for the stages before this one."""
-
-    def __init__(self, name, rows):
-        self.name, self.rows = name, rows
-
-    def roster(self):
-        return pa.Table.from_pylist(self.rows)
-
-    def papers(self):
-        return [Paper(row["language"], sections=[Section(None, "")]) for row in self.rows]
+def write_shard(folder, name, rows):
+    """What the stages before this one leave."""
+    files = [folder / f"{kind}-{name}.parquet" for kind in ("read", "roster")]
+    table = pa.Table.from_pylist(rows, stage.SAMPLE)
+    papers = [msgspec.json.encode(Paper(row["language"])) for row in rows]
+    parquet.write_file(pa.table({"paper": papers}), files[0])
+    parquet.write_file(table.append_column("row", [range(len(rows))]), files[1])
+    parquet.write_part(table, folder / "documents", name)
+    return Shard(name, list(FIELDS), *files, files[0])
 
 
 def rows_of(papers):
@@ -38,16 +41,12 @@ def rows_of(papers):
     ]
 
 
-def run_stage(cluster, folder, papers, shards=1):
+def run_stage(cluster, folder, papers, shards=1, stated_totals=None):
     folder, rows = UPath(folder), rows_of(papers)
-    cut = [Shard(str(number), rows[number::shards]) for number in range(shards)]
-    for shard in cut:
-        terms = shard.roster().cast(shard.roster().schema.set(3, stage.SAMPLE.field("terms")))
-        parquet.write_part(terms, folder / "documents", shard.name)
+    cut = [write_shard(folder, str(number), rows[number::shards]) for number in range(shards)]
     languages = [language for language, _ in papers]
-    job = stage.Job(
-        folder, folder, Settings(), Method(), {n: languages.count(n) for n in languages}
-    )
+    totals = stated_totals or {name: languages.count(name) for name in languages}
+    job = stage.Job(folder, folder, Settings(), Method(), totals)
     stage.fill_cells(cluster, job, cut)
     for cell in parquet.list_parts(job.cells_folder):
         job.write_neighbours(cell)
@@ -76,6 +75,17 @@ def test_a_translation_beats_a_related_paper_and_an_unrelated_one_is_no_neighbou
     assert [set(row["shared_terms"]) for row in first] == [shared, {"кит"}]
 
 
+def test_an_abstract_in_the_other_language_places_a_paper_too():
+    papers = [
+        Paper("ru", "Новые наблюдения", other_abstract="Whales and dolphins hunt in the ocean."),
+        Paper("ru", "Новые наблюдения"),
+        Paper("en", "Whales of the ocean"),
+    ]
+    roster = pa.table({"paper_id": list("abc"), "language": ["ru", "ru", "en"], "year": [1, 1, 1]})
+    _, vectors = fit_space(terms_table(roster, [paper_terms(paper, []) for paper in papers]))
+    assert vectors[0] @ vectors[2] > vectors[1] @ vectors[2] + 0.2
+
+
 def test_fields_that_differ_by_language_stay_apart(tmp_path):
     chance = np.random.default_rng(0)
     chemistry = [("ru", chance.choice(FIELDS["ru"][0].split(), 4).tolist()) for _ in range(15)]
@@ -102,6 +112,24 @@ def test_any_small_corpus_gives_a_symmetric_order(tmp_path, seed):
     for paper in {a for a, _ in scores}:
         own = [row["score"] for row in found if row["paper_id"] == paper]
         assert own == sorted(own, reverse=True)
+
+
+def test_a_sampled_corpus_gives_the_exact_neighbours_however_it_is_cut(cluster, tmp_path):
+    chance = np.random.default_rng(0)
+    papers = [
+        (language, chance.choice(" ".join(fields).split(), 12).tolist())
+        for language, fields in FIELDS.items()
+        for _ in range(60)
+    ]
+    totals = dict.fromkeys(FIELDS, 2 * stage.SAMPLED_PAPERS)  # half is sampled, into ten cells
+    one, five = (run_stage(cluster, tmp_path / str(n), papers, n, totals) for n in (1, 5))
+    assert one == five
+    placed = parquet.read_table(UPath(tmp_path / "1" / "vectors"), VECTORS)
+    vectors, languages = as_matrix(placed["vector"]), placed["language"].to_numpy()
+    cosines = vectors @ vectors.T - 2 * np.eye(len(papers))
+    scores = np.where(languages[:, None] == languages, cosines, across_languages(cosines))
+    exact = np.sort(scores)[:, :-11:-1].ravel()
+    assert [row["score"] for row in one] == pytest.approx(exact, abs=1e-4)
 
 
 def test_a_few_cells_hold_nearly_all_true_neighbours(monkeypatch):

@@ -15,6 +15,7 @@ from termatlas.similar.bridge import unit
 # In papers: what only a few have in common is their subject, and must stay.
 CENTRE_PRIOR, GAP_PRIOR = 20, 10
 MIN_TWIN_COSINE = 0.3
+WHITENING_RIDGE = 3  # in mean variances
 
 
 def fit_centres(vectors: np.ndarray, languages: Sequence[str]) -> dict[str, np.ndarray]:
@@ -41,3 +42,13 @@ def centred(
     for language in set(languages):
         rest[np.equal(languages, language)] -= np.asarray(centres[language], np.float32)
     return unit(rest) * vectors.any(axis=1, keepdims=True)
+
+
+def fit_whitening(vectors: np.ndarray) -> np.ndarray:
+    """A matrix that damps the directions in which centred papers vary most.
+
+    It is in double precision, so that no stored digit depends on which papers share a batch.
+    """
+    variances, directions = np.linalg.eigh((vectors.T @ vectors).astype(float))
+    ridge = WHITENING_RIDGE * variances.sum() / min(vectors.shape) + 1e-9
+    return directions / np.sqrt(variances + ridge)

@@ -67,8 +67,9 @@ def file_words(path: str, space: Space) -> dict[str, float]:
 
 def typed_words(text: str, space: Space) -> dict[str, float]:
     words = [word for lemma in typed_lemmas(text, space) for word in words_of(lemma)]
-    telling = [word for word in words if word not in built_in("scholarly") or word in space.rarity]
-    return {word: space.term_rarity(word) for word in telling or words}
+    # Papers keep a scholarly word only inside a phrase, so that is all that it can add.
+    telling = set(words) - built_in("scholarly") or set(words)
+    return {word: space.term_rarity(word) * (word in telling) for word in words}
 
 
 def typed_lemmas(text: str, space: Space) -> Iterator[str]:

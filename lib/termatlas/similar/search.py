@@ -5,10 +5,11 @@ corpus, and every paper is compared with their vectors.
 """
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from operator import attrgetter, itemgetter
+from itertools import chain, count
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -32,6 +33,8 @@ COUNT_POWER = 0.25  # of a word's uses, as a share of those of the paper's commo
 PHRASE_GAIN = 0.2
 EXAMPLES, EXAMPLE_POWER = 10, 4  # the best matches, and how steeply their weights fall
 MATCH_WEIGHT = 0.4  # in the score; the likeness to the examples has the rest
+# Words match better in their own language, so its hits give way by this factor each, at first.
+GIVING_WAY, HITS_GIVING_WAY = 0.85, 4
 MIN_UNMATCHED_COSINE = 0.2  # for a paper that has none of the words
 FORMAT_1_DOCUMENTS = schema(paper_id=TEXT, language=TEXT, year=INT, terms=TEXTS)
 FRONT_MATTER = (
@@ -64,6 +67,14 @@ class Matches:
     gain: np.ndarray
 
 
+@dataclass(frozen=True)
+class Meaning:
+    """What the best matches have in common."""
+
+    direction: np.ndarray
+    russian_share: float
+
+
 def search(
     result: Result,
     query: str,
@@ -86,13 +97,28 @@ def search(
     if not any(found.scores.any() for found in matches):
         return []
     meaning = meaning_of([vectors for _, vectors in parts], matches)
-    hits = (
-        hit
-        for (_, vectors), found in zip(parts, matches, strict=True)
-        for hit in part_hits(vectors, found, meaning)
-        if language in (None, hit.language) and (years is None or hit.year in years)
-    )
-    return described(result, heapq.nlargest(top, hits, key=attrgetter("score")))
+    hits: dict[str, list[Hit]] = {name: [] for name in LANGUAGES if language in (None, name)}
+    for (_, vectors), found in zip(parts, matches, strict=True):
+        papers = vectors(["paper_id", "year", "language", "vector"])
+        scores = final_scores(papers, found, meaning)
+        if years is not None:
+            scores *= [year in years for year in papers["year"].to_pylist()]
+        for name, best in hits.items():
+            own = scores * np.equal(papers["language"].to_pylist(), name)
+            hits[name] = highest([*best, *best_hits(papers, own, found, top)], top)
+    lists = map(giving_way, hits.values()) if asked.is_typed and not language else hits.values()
+    return described(result, highest(chain(*lists), top))
+
+
+def highest(hits: Iterable[Hit], top: int) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (-hit.score, hit.paper_id))[:top]
+
+
+def giving_way(hits: list[Hit]) -> list[Hit]:
+    factors = (GIVING_WAY ** min(place, HITS_GIVING_WAY) for place in count())
+    return [
+        replace(hit, score=round(hit.score * f, 5)) for hit, f in zip(hits, factors, strict=False)
+    ]
 
 
 def stored_index(result: Result) -> tuple[Space, list[tuple[Part, Part]]]:
@@ -125,18 +151,18 @@ def match(papers: pa.Table, query: Query) -> Matches:
     lists = papers["terms"].combine_chunks()
     counts = numbers(papers["counts"].combine_chunks().flatten())
     owners = np.repeat(np.arange(len(papers)), numbers(lists.value_lengths()))
-    highest = np.zeros(len(papers), counts.dtype)
-    np.maximum.at(highest, owners, counts)
+    most = np.zeros(len(papers), counts.dtype)
+    np.maximum.at(most, owners, counts)
     places = pc.index_in(lists.flatten(), text_array(wanted))
     at, term = numbers(pc.indices_nonzero(places.is_valid())), numbers(places.drop_null())
     paper, is_word = owners[at], term < len(query.likeness)
-    strength = (counts[at] / highest[paper]) ** COUNT_POWER
+    strength = (counts[at] / most[paper]) ** COUNT_POWER
     answers = strength[is_word, None] * np.array(list(query.likeness.values()))[term[is_word]]
     best = np.zeros((len(papers), len(query.weights)))
     np.maximum.at(best, paper[is_word], answers)
     scores = best @ query.weights
     if query.is_typed:  # a paper with all of the words beats one that repeats a single one
-        scores *= (best > 0).mean(axis=1)
+        scores *= (best[:, query.weights > 0] > 0).mean(axis=1)
     if query.phrases:
         scores *= 1 - PHRASE_GAIN * ~np.isin(np.arange(len(papers)), paper[~is_word])
     gain = np.ones(len(at))
@@ -151,8 +177,7 @@ def text_array(texts: list[str]) -> pa.Array:
     return pa.StringArray.from_buffers(len(texts), *map(pa.py_buffer, (offsets, b"".join(encoded))))
 
 
-def meaning_of(parts: list[Part], matches: list[Matches]) -> tuple[np.ndarray, dict[str, float]]:
-    """The direction of the best matches, and each language's share in it."""
+def meaning_of(parts: list[Part], matches: list[Matches]) -> Meaning:
     places = (
         (found.scores[row], number, row)
         for number, found in enumerate(matches)
@@ -162,28 +187,26 @@ def meaning_of(parts: list[Part], matches: list[Matches]) -> tuple[np.ndarray, d
     rows = [parts[number](["language", "vector"])[row : row + 1] for _, number, row in examples]
     table = pa.concat_tables(rows)
     weights = np.array([score for score, _, _ in examples]) ** EXAMPLE_POWER
-    shares = dict.fromkeys(LANGUAGES, 0.0)
-    for language, weight in zip(
-        table["language"].to_pylist(), weights / weights.sum(), strict=True
-    ):
-        shares[language] += weight
-    return unit(weights / weights.sum() @ as_matrix(table["vector"])), shares
+    weights /= weights.sum()
+    russian_share = weights @ np.equal(table["language"].to_pylist(), "ru")
+    return Meaning(unit(weights @ as_matrix(table["vector"])), russian_share)
 
 
-def part_hits(
-    part: Part, found: Matches, meaning: tuple[np.ndarray, dict[str, float]]
-) -> Iterator[Hit]:
-    papers = part(["paper_id", "year", "language", "vector"])
-    direction, shares = meaning
-    cosines = (as_matrix(papers["vector"]) @ direction).clip(0, 1)
-    ids, years, languages = (papers[name].to_pylist() for name in papers.column_names[:-1])
-    own = np.array([shares[language] for language in languages])
-    likeness = own * cosines + (1 - own) * across_languages(cosines)
+def final_scores(papers: pa.Table, found: Matches, meaning: Meaning) -> np.ndarray:
+    cosines = (as_matrix(papers["vector"]) @ meaning.direction).clip(0, 1)
+    is_russian = np.equal(papers["language"].to_pylist(), "ru")
+    foreign = np.where(is_russian, 1 - meaning.russian_share, meaning.russian_share)
+    likeness = (1 - foreign) * cosines + foreign * across_languages(cosines)
     scores = MATCH_WEIGHT * found.scores + (1 - MATCH_WEIGHT) * likeness
-    for row in np.flatnonzero((found.scores > 0) | (cosines >= MIN_UNMATCHED_COSINE)).tolist():
-        cells = slice(*np.searchsorted(found.paper, [row, row + 1]))
-        terms = found.term[cells][np.argsort(-found.gain[cells], kind="stable")].tolist()
-        yield Hit(ids[row], years[row], languages[row], round(float(scores[row]), 5), terms)
+    return scores.round(5) * ((found.scores > 0) | (cosines >= MIN_UNMATCHED_COSINE))
+
+
+def best_hits(papers: pa.Table, scores: np.ndarray, found: Matches, top: int) -> Iterator[Hit]:
+    for row in np.argsort(-scores, kind="stable")[: min(top, np.count_nonzero(scores))].tolist():
+        own = slice(*np.searchsorted(found.paper, [row, row + 1]))
+        terms = found.term[own][np.argsort(-found.gain[own], kind="stable")].tolist()
+        (paper,) = papers[row : row + 1].drop_columns("vector").to_pylist()
+        yield Hit(**paper, score=float(scores[row]), terms=terms)
 
 
 def described(result: Result, hits: list[Hit]) -> list[Hit]:

@@ -15,7 +15,7 @@ from termatlas.store.schemas import INT, TEXT, TEXTS, schema
 from termatlas.terms import text_terms
 
 PAPER_TERMS = schema(paper_id=TEXT, language=TEXT, year=INT, terms=TEXTS, counts=pa.list_(INT))
-# Extra uses of each word of the title and the keywords: so many, or together this share of the text.
+# Extra uses of the words of the title and the keywords: so many each, or this share of the text.
 TITLE_USES, TITLE_SHARE = 2, 0.1
 PAPERS_AT_ONCE = 1000
 

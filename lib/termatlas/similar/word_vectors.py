@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +20,6 @@ SELF_LEARNING_WORDS, SELF_LEARNING_ROUNDS = 4000, 10
 HUB_NEIGHBOURS = 10
 PAIRED_WORDS, MIN_PAIR_COSINE, WORDS_AT_ONCE = 20_000, 0.6, 1000
 CENTRING_PRIOR = 2  # so that a language's only paper is not centred away
-WHITENING_RIDGE = 3
 
 
 def corpus_pairs(space: Space) -> list[tuple[str, str]]:
@@ -129,25 +127,10 @@ def mean_vectors(papers: pa.Table, words: WordVectors, space: Space) -> np.ndarr
     return np.vstack([means(uses.words()) for uses in in_batches(papers)])
 
 
-@dataclass(frozen=True)
-class Whitening:
-    """Two spaces never meet exactly, so each language's mean goes, and the widest directions."""
-
-    means: np.ndarray  # in the order of LANGUAGES
-    matrix: np.ndarray
-
-    @classmethod
-    def fit(cls, vectors: np.ndarray, languages: list[str]) -> "Whitening":
-        groups = [vectors[np.equal(languages, name) & vectors.any(axis=1)] for name in LANGUAGES]
-        means = np.array([own.sum(axis=0) / (len(own) + CENTRING_PRIOR) for own in groups])
-        rest = np.vstack([own - mean for own, mean in zip(groups, means, strict=True)])
-        variances, directions = np.linalg.eigh((rest.T @ rest).astype(float))
-        ridge = WHITENING_RIDGE * variances.sum() / min(vectors.shape) + 1e-9
-        return cls(means, directions / np.sqrt(variances + ridge))
-
-    def __call__(self, vectors: np.ndarray, languages: list[str]) -> np.ndarray:
-        rest = vectors - self.means[list(map(LANGUAGES.index, languages))]
-        return unit(rest @ self.matrix).astype(np.float32) * vectors.any(axis=1, keepdims=True)
+def language_means(vectors: np.ndarray, languages: list[str]) -> dict[str, np.ndarray]:
+    """Two spaces never meet exactly, so here each language's own mean has to go."""
+    groups = {name: vectors[np.equal(languages, name) & vectors.any(axis=1)] for name in LANGUAGES}
+    return {name: own.sum(axis=0) / (len(own) + CENTRING_PRIOR) for name, own in groups.items()}
 
 
 def coverage(uses: Uses, words: WordVectors) -> Mapping[str, Mapping[str, float]]:

@@ -10,7 +10,7 @@ from termatlas.paper import LANGUAGES
 from termatlas.paths import locate
 from termatlas.similar import word_vectors
 from termatlas.similar.bridge import unit
-from termatlas.similar.centring import centred, fit_centres
+from termatlas.similar.centring import centred, fit_centres, fit_whitening
 from termatlas.similar.dictionary import TermPair
 from termatlas.similar.neighbours import VECTOR, as_matrix
 from termatlas.similar.space import Space
@@ -22,7 +22,7 @@ from termatlas.stages.stage import Output, Run, Summary
 from termatlas.stages.versions import file_version
 from termatlas.stages.word2vec import vector_file, word2vec
 
-ENCODER_WEIGHT = 1 / 3  # in a pair's likeness; the words have the rest
+ENCODER_WEIGHT = 0.25  # in a pair's likeness; the words have the rest
 
 Arrays = dict[str, np.ndarray]
 
@@ -52,12 +52,13 @@ class EncoderMethod(Method):
         return self.shards[shard.name].analysis(["vector"])["vector"]
 
     def fit(self, sample: pa.Table, space: Space, pairs: list[TermPair]) -> tuple[Arrays, Summary]:
-        return fit_centres(unit(as_matrix(sample["encoded"])), sample["language"].to_pylist()), {}
+        encoded, languages = unit(as_matrix(sample["encoded"])), sample["language"].to_pylist()
+        return with_whitening(fit_centres(encoded, languages), encoded, languages), {}
 
     def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
         by_words = (1 - ENCODER_WEIGHT) ** 0.5 * space.paper_vectors(papers)
-        encoded = centred(unit(as_matrix(papers["encoded"])), papers["language"].to_pylist(), fitted)
-        return unit(np.hstack([by_words, ENCODER_WEIGHT**0.5 * encoded])).astype(np.float32)
+        encoded = whitened(unit(as_matrix(papers["encoded"])), papers, fitted)
+        return unit(np.hstack([by_words, ENCODER_WEIGHT**0.5 * encoded]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,15 +73,23 @@ class VectorsMethod(Method):
         found = {language: read_vectors(path, wanted) for language, path in self.files.items()}
         words = word_vectors.one_space(found, listed, self.bridge)
         means = word_vectors.mean_vectors(sample, words, space)
-        whitening = word_vectors.Whitening.fit(means, sample["language"].to_pylist())
-        arrays = {"words": np.array(words.words, str), "vectors": words.vectors, **vars(whitening)}
+        languages = sample["language"].to_pylist()
+        arrays = with_whitening(word_vectors.language_means(means, languages), means, languages)
+        arrays |= {"words": np.array(words.words, str), "vectors": words.vectors}
         return arrays, {"coverage": word_vectors.coverage(Uses.of(sample).words(), words)}
 
     def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
         words = WordVectors(fitted["words"].tolist(), fitted["vectors"])
-        whiten = word_vectors.Whitening(fitted["means"], fitted["matrix"])
-        means = word_vectors.mean_vectors(papers, words, space)
-        return whiten(means, papers["language"].to_pylist())
+        return whitened(word_vectors.mean_vectors(papers, words, space), papers, fitted)
+
+
+def with_whitening(centres: Arrays, vectors: np.ndarray, languages: list[str]) -> Arrays:
+    return centres | {"whitening": fit_whitening(centred(vectors, languages, centres))}
+
+
+def whitened(vectors: np.ndarray, papers: pa.Table, fitted: Arrays) -> np.ndarray:
+    rest = centred(vectors, papers["language"].to_pylist(), fitted)
+    return unit(rest @ fitted["whitening"]).astype(np.float32)
 
 
 def choose_method(run: Run, corpus: Corpus, counted: Output) -> Method:
