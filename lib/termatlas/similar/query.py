@@ -20,7 +20,8 @@ from termatlas.terms import text_terms
 from termatlas.terms.stop_lists import built_in
 
 UNRELATED_COSINE = 0.45  # likeness rises from 0 here to 1 at the cosine of a translation
-OWN_LANGUAGE_SYNONYM = 0.6  # the most likeness that another word of the same language has
+# The most likeness that a word has, beside the very word that was asked for.
+TRANSLATION_OR_DERIVATIVE, SYNONYM = 0.5, 0.3
 MAX_WORDS = 40
 PHRASE_READINGS = 12  # of each of its words
 
@@ -96,7 +97,8 @@ def alike_words(words: list[str], space: Space) -> dict[str, np.ndarray]:
     def likeness(word: str, cosine: np.ndarray) -> np.ndarray:
         is_synonym = (russian == is_russian(word)) & (cosine < SAME_TERM_COSINE)
         rising = np.interp(cosine, [UNRELATED_COSINE, TRANSLATION_COSINE], [0, 1])
-        return rising * np.where(is_synonym, OWN_LANGUAGE_SYNONYM, 1)
+        most = np.where(is_synonym, SYNONYM, TRANSLATION_OR_DERIVATIVE)
+        return np.where(np.equal(words, word), 1, rising * most)
 
     return {word: likeness(word, cosine) for word, cosine in cosines.items()}
 

@@ -32,9 +32,11 @@ from termatlas.store.schemas import INT, TEXT, TEXTS, schema
 COUNT_POWER = 0.25  # of a word's uses, as a share of those of the paper's commonest word
 PHRASE_GAIN = 0.2
 EXAMPLES, EXAMPLE_POWER = 10, 4  # the best matches, and how steeply their weights fall
-MATCH_WEIGHT = 0.4  # in the score; the likeness to the examples has the rest
+MATCH_WEIGHT = 0.7  # in the score, beside 1 for the likeness to the examples
+SAME_SUBJECT = 0.7  # the likeness from which a match counts in full
 # Words match better in their own language, so its hits give way by this factor each, at first.
-GIVING_WAY, HITS_GIVING_WAY = 0.85, 4
+GIVING_WAY, HITS_GIVING_WAY = 0.75, 4
+LEAST_COSINE = 0.01  # so that a paper that has the words is always found
 MIN_UNMATCHED_COSINE = 0.2  # for a paper that has none of the words
 FORMAT_1_DOCUMENTS = schema(paper_id=TEXT, language=TEXT, year=INT, terms=TEXTS)
 FRONT_MATTER = (
@@ -106,7 +108,8 @@ def search(
         for name, best in hits.items():
             own = scores * np.equal(papers["language"].to_pylist(), name)
             hits[name] = highest([*best, *best_hits(papers, own, found, top)], top)
-    lists = map(giving_way, hits.values()) if asked.is_typed and not language else hits.values()
+    is_mixed = asked.is_typed and not language and all(hits.values())
+    lists = map(giving_way, hits.values()) if is_mixed else hits.values()
     return described(result, highest(chain(*lists), top))
 
 
@@ -117,7 +120,7 @@ def highest(hits: Iterable[Hit], top: int) -> list[Hit]:
 def giving_way(hits: list[Hit]) -> list[Hit]:
     factors = (GIVING_WAY ** min(place, HITS_GIVING_WAY) for place in count())
     return [
-        replace(hit, score=round(hit.score * f, 5)) for hit, f in zip(hits, factors, strict=False)
+        replace(hit, score=round(hit.score * f, 7)) for hit, f in zip(hits, factors, strict=False)
     ]
 
 
@@ -193,12 +196,14 @@ def meaning_of(parts: list[Part], matches: list[Matches]) -> Meaning:
 
 
 def final_scores(papers: pa.Table, found: Matches, meaning: Meaning) -> np.ndarray:
-    cosines = (as_matrix(papers["vector"]) @ meaning.direction).clip(0, 1)
+    cosines = (as_matrix(papers["vector"]) @ meaning.direction).clip(LEAST_COSINE, 1)
     is_russian = np.equal(papers["language"].to_pylist(), "ru")
     foreign = np.where(is_russian, 1 - meaning.russian_share, meaning.russian_share)
     likeness = (1 - foreign) * cosines + foreign * across_languages(cosines)
-    scores = MATCH_WEIGHT * found.scores + (1 - MATCH_WEIGHT) * likeness
-    return scores.round(5) * ((found.scores > 0) | (cosines >= MIN_UNMATCHED_COSINE))
+    # A word in another sense must not bring in a paper on another subject.
+    scores = likeness + MATCH_WEIGHT * found.scores * np.minimum(likeness / SAME_SUBJECT, 1)
+    scores /= 1 + MATCH_WEIGHT
+    return scores.round(7) * ((found.scores > 0) | (cosines >= MIN_UNMATCHED_COSINE))
 
 
 def best_hits(papers: pa.Table, scores: np.ndarray, found: Matches, top: int) -> Iterator[Hit]:
