@@ -191,7 +191,7 @@ def packed(vectors: np.ndarray) -> np.ndarray:
     """A random rotation gives every number the same spread, so that one step suits them all."""
     rotated = vectors @ ortho_group.rvs(WIDTH, random_state=0).astype(np.float32)
     levels = (rotated * WIDTH**0.5 / STEP + LEVELS / 2).clip(0, LEVELS - 1).astype(np.uint8)
-    high, low = np.hsplit(levels, 2)
+    high, low = np.hsplit(levels, 2)  # read back in turn, which is one more rotation
     return high * LEVELS + low
 
 

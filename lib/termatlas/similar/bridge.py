@@ -10,6 +10,7 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,10 @@ DATA = Path(__file__).with_name("data")
 WORDS_FILE, VECTORS_FILE = "words.txt.gz", "vectors.npy"
 WIDTH = 384
 LEVELS = 16  # of each number, so that two fit in a byte
+UNPACKED = np.array(list(product(range(LEVELS), repeat=2)), np.float32) - (LEVELS - 1) / 2
+# The least cosine of a translation. In one language only a word's derivatives are closer than the
+# second: its synonyms and opposites are not.
+TRANSLATION_COSINE, SAME_TERM_COSINE = 0.8, 0.98
 WORD = re.compile(r"[^\W_]+[+#]*")
 RELATIVES_TRIED = 4  # on each side of an unknown word, in the alphabet
 MIN_ROOT = 5  # letters of the known word that a compound ends in
@@ -36,9 +41,9 @@ class Table:
     packed: np.ndarray
 
     def vectors(self, rows: Sequence[int] | slice) -> np.ndarray:
-        packed = self.packed[rows]
-        levels = np.hstack([packed // LEVELS, packed % LEVELS]).astype(np.float32)
-        return unit(levels - (LEVELS - 1) / 2)
+        vectors = UNPACKED.take(self.packed[rows], axis=0).reshape(-1, WIDTH)
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+        return vectors
 
 
 @cache
@@ -54,7 +59,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=100_000)
 def words_of(term: str) -> list[str]:
     """Hyphens part words too, as the languages disagree on where they stand."""
     words = WORD.findall(lowered(term))
@@ -65,34 +70,35 @@ def words_of(term: str) -> list[str]:
 
 def word_vectors(words: Sequence[str]) -> np.ndarray:
     """A vector for each lemma. One that has no row has a shorter vector, near to no other."""
-    rows = list(map(row_of, words))
+    listed = table().rows
+    rows = [listed[word] if word in listed else related_row(word) for word in words]
     vectors = table().vectors([row or 0 for row in rows])
     if unknown := [place for place, row in enumerate(rows) if row is None]:
-        vectors[unknown] = UNKNOWN_LENGTH * signatures([words[place] for place in unknown])
+        vectors[unknown] = signatures([words[place] for place in unknown])
     return vectors
 
 
 @lru_cache(maxsize=100_000)
-def row_of(word: str) -> int | None:
-    """The word's own row, or a derivative's, or its last root's: нанокомпозит takes композит's."""
+def related_row(word: str) -> int | None:
+    """An unlisted word takes a derivative's row, or its last root's: нанокомпозит, композит."""
     known = table()
-    if word in known.rows:
-        return known.rows[word]
     place, family = bisect(known.words, word), word_family(word)
     beside = known.words[max(place - RELATIVES_TRIED, 0) : place + RELATIVES_TRIED]
-    relatives = [other for other in beside if other.startswith(family[:-1])]
+    relatives = [
+        word for word in beside if len(family) >= MIN_ROOT and word.startswith(family[:-1])
+    ]
     rows = [known.rows[other] for other in relatives if word_family(other) == family]
-    if rows and len(family) >= MIN_ROOT:
+    if rows:
         return min(rows)  # the commonest
     roots = (word[start:] for start in range(2, len(word) - MIN_ROOT))
     return next((known.rows[root] for root in roots if root in known.rows), None)
 
 
 def signatures(words: Sequence[str]) -> np.ndarray:
-    """Unit vectors that are equal for the forms of a word, and otherwise as good as random."""
+    """Vectors that are equal for the forms of a word, and otherwise as good as random."""
     digests = b"".join(hashlib.shake_128(stem(w).encode()).digest(WIDTH // 8) for w in words)
     bits = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, WIDTH)
-    return unit(bits.astype(np.float32) - 0.5)
+    return (np.array([-1, 1], np.float32) * UNKNOWN_LENGTH / WIDTH**0.5)[bits]
 
 
 def near_words(vectors: np.ndarray, least_cosine: float) -> Iterator[tuple[str, np.ndarray]]:

@@ -11,8 +11,13 @@ from termatlas.errors import UserError
 from termatlas.letters import is_russian
 from termatlas.morphology import analyse, possible_lemmas
 from termatlas.paths import locate
-from termatlas.similar.bridge import near_words, unit, words_of
-from termatlas.similar.shared_terms import SAME_TERM_COSINE, TRANSLATION_COSINE
+from termatlas.similar.bridge import (
+    SAME_TERM_COSINE,
+    TRANSLATION_COSINE,
+    near_words,
+    unit,
+    words_of,
+)
 from termatlas.similar.space import Space
 from termatlas.similar.uses import paper_terms, terms_table
 from termatlas.sources.kinds import is_document

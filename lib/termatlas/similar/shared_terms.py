@@ -6,20 +6,26 @@ from itertools import chain, groupby
 import numpy as np
 
 from termatlas.letters import is_russian
-from termatlas.similar.bridge import words_of
+from termatlas.similar.bridge import SAME_TERM_COSINE, TRANSLATION_COSINE, words_of
 from termatlas.similar.space import Space
 
 SHOWN = 5
-# In one language only a word's derivatives are this close. Its synonyms and opposites are not.
-SAME_TERM_COSINE, TRANSLATION_COSINE = 0.98, 0.8
+PAIRS_AT_ONCE = 8000  # their terms' vectors are held together
 
 KeyTerms = dict[str, float]  # with their weights
+Match = tuple[str, str, float]  # a paper's term, the other's, and their cosine
 
 
 def shared_terms(
     pairs: list[tuple[KeyTerms, KeyTerms]], space: Space, show: Callable[[str], str]
 ) -> Iterator[list[str]]:
     """For each pair, the weightiest first: "own / other's" where they differ."""
+    for start in range(0, len(pairs), PAIRS_AT_ONCE):
+        for found in matches_of(pairs[start : start + PAIRS_AT_ONCE], space):
+            yield spelt_out(found, show)
+
+
+def matches_of(pairs: list[tuple[KeyTerms, KeyTerms]], space: Space) -> Iterator[list[Match]]:
     terms = list(dict.fromkeys(chain.from_iterable(chain(*pairs))))
     places = {term: place for place, term in enumerate(terms)}
     vectors = space.term_vectors(terms)
@@ -37,11 +43,10 @@ def shared_terms(
             sound = is_same & (lengths[a] == lengths[b])
             found = zip(a[sound].tolist(), b[sound].tolist(), cosine[sound].tolist(), strict=True)
             matches = [(terms[i], terms[j], likeness) for i, j, likeness in found]
-            matches.sort(key=lambda match: -own[match[0]] * other[match[1]] * match[2])
-            yield spelt_out(matches, show)
+            yield sorted(matches, key=lambda m: -own[m[0]] * other[m[1]] * m[2])
 
 
-def spelt_out(matches: list[tuple[str, str, float]], show: Callable[[str], str]) -> list[str]:
+def spelt_out(matches: list[Match], show: Callable[[str], str]) -> list[str]:
     """Each term is named once, beside itself if both papers have it."""
     partners = {own: other for own, other, _ in matches if own == other}
     for own, other, _ in matches:

@@ -17,7 +17,7 @@ from termatlas.terms import text_terms
 PAPER_TERMS = schema(paper_id=TEXT, language=TEXT, year=INT, terms=TEXTS, counts=pa.list_(INT))
 # Extra uses of the words of the title and the keywords: so many each, or this share of the text.
 TITLE_USES, TITLE_SHARE = 2, 0.1
-PAPERS_AT_ONCE = 1000
+PAPERS_AT_ONCE = 1500
 
 
 class Uses(NamedTuple):
@@ -73,7 +73,7 @@ def lemmas(lines: list[str | None], language: str) -> list[str]:
     return text_terms("\n".join(filter(None, lines)), language) if any(lines) else []
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=100_000)
 def pieces_of(term: str) -> list[str]:
     """A phrase's words count on their own as well."""
     words = words_of(term)
@@ -85,3 +85,9 @@ def terms_table(papers: pa.Table, counts: Sequence[Counter[str]]) -> pa.Table:
     columns = papers.select(["paper_id", "language", "year"]).columns
     lists = [list(paper) for paper in counts], [list(paper.values()) for paper in counts]
     return pa.table([*columns, *lists], schema=PAPER_TERMS)
+
+
+def word_counts(papers: pa.Table) -> np.ndarray:
+    """How many different words each row of PAPER_TERMS has."""
+    batches = (uses.words() for uses in in_batches(papers))
+    return np.concatenate([np.bincount(words.paper, minlength=words.papers) for words in batches])

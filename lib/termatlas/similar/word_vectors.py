@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from termatlas.letters import is_russian
 from termatlas.paper import LANGUAGES
-from termatlas.similar.bridge import unit
+from termatlas.similar.bridge import TRANSLATION_COSINE, unit
 from termatlas.similar.space import Space, weighted_sums
 from termatlas.similar.uses import Uses, in_batches
 from termatlas.similar.vector_files import WordVectors
@@ -18,7 +18,7 @@ Pairs = Sequence[tuple[str, str]]  # a Russian word and its translation
 PROJECTION_RIDGE = 1.0
 SELF_LEARNING_WORDS, SELF_LEARNING_ROUNDS = 4000, 10
 HUB_NEIGHBOURS = 10
-PAIRED_WORDS, MIN_PAIR_COSINE, WORDS_AT_ONCE = 20_000, 0.6, 1000
+PAIRED_WORDS, WORDS_AT_ONCE = 20_000, 1000
 CENTRING_PRIOR = 2  # so that a language's only paper is not centred away
 
 
@@ -31,7 +31,7 @@ def corpus_pairs(space: Space) -> list[tuple[str, str]]:
     for start in range(0, len(russian) if english else 0, WORDS_AT_ONCE):
         words = russian[start : start + WORDS_AT_ONCE]
         for word, cosines in zip(words, space.term_vectors(words) @ targets.T, strict=True):
-            if cosines.max() >= MIN_PAIR_COSINE:
+            if cosines.max() >= TRANSLATION_COSINE:
                 pairs.append((word, english[cosines.argmax()]))
     return pairs
 

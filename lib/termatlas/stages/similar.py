@@ -27,7 +27,7 @@ from termatlas.similar.neighbours import LINKS, VECTOR, VECTORS, Links, as_matri
 from termatlas.similar.shared_terms import shared_terms
 from termatlas.similar.space import Space, fit_space, load_space, save_space, word_translations
 from termatlas.similar.translations import KeywordLists, keyword_lists, mine_translations
-from termatlas.similar.uses import PAPER_TERMS, Uses, paper_terms, terms_table
+from termatlas.similar.uses import PAPER_TERMS, paper_terms, terms_table, word_counts
 from termatlas.stages.cluster import Cluster, together, write_groups
 from termatlas.stages.corpus import Corpus, Shard
 from termatlas.stages.similar_methods import Arrays, Method, choose_method
@@ -38,7 +38,7 @@ from termatlas.store.schemas import NEIGHBOURS, TABLES, TEXT, schema
 
 # Of each language, about. Keyword lists are small, so the glossary can draw on many more papers.
 SAMPLED_PAPERS, GLOSSARY_PAPERS = 5000, 50_000
-SAMPLE = pa.schema([*PAPER_TERMS, ("encoded", VECTOR), ("keywords", pa.binary())])
+SAMPLE = pa.schema([*PAPER_TERMS, ("shard", TEXT), ("encoded", VECTOR), ("keywords", pa.binary())])
 MEMBERS = schema(cell=TEXT, paper_id=TEXT, language=TEXT, vector=VECTOR, key_terms=pa.binary())
 WORK = "work"
 
@@ -104,7 +104,8 @@ class Job:
         table = terms_table(roster, list(map(paper_terms, papers, terms.to_numpy())))
         keywords = [lists and msgspec.json.encode(lists) for lists in map(keyword_lists, papers)]
         encoded = self.method.encoded(shard, len(papers))
-        table = pa.table([*table.columns, encoded, keywords], schema=SAMPLE)
+        columns = [*table.columns, [shard.name] * len(papers), encoded, keywords]
+        table = pa.table(columns, schema=SAMPLE).sort_by("paper_id")
         parquet.write_part(table, self.folder / "terms", shard.name)
         return table
 
@@ -120,15 +121,16 @@ class Job:
         chosen = [papers.filter(place < SAMPLED_PAPERS), extra]
         return pa.concat_tables(chosen, promote_options="default")
 
-    def fit(self, rows: pa.Table) -> tuple[Space, Arrays]:
+    def fit(self, rows: pa.Table) -> tuple[pa.Table, np.ndarray, Space, Arrays]:
+        """Stores what it fits. Gives that too, after the sample and its vectors."""
         rows = rows.sort_by("paper_id")
         sample = rows.filter(rows["terms"].is_valid())
         name = self.settings.similar.dictionary
         pairs = in_lemmas(read_dictionary(locate(name))) if name else []
         glossary = self.write_glossary(rows["keywords"].drop_null().to_pylist(), pairs)
-        space, _ = fit_space(sample, pairs + glossary)
+        space, by_words = fit_space(sample, pairs + glossary)
         fitted, summary = self.method.fit(sample, space, pairs + glossary)
-        vectors = self.method.vectors(sample, space, fitted)
+        vectors = self.method.vectors(sample, by_words, space, fitted)
         for language, papers in self.totals.items():
             own = vectors[(sample["language"].to_numpy() == language) & vectors.any(axis=1)]
             fitted[f"cells_{language}"] = cells.fit_cells(own, papers, self.settings.seed)
@@ -136,7 +138,7 @@ class Job:
         save_arrays(fitted, self.folder / WORK / "fitted.npz")
         summary = {"translations": len(glossary)} | summary
         write_bytes(self.folder / WORK / "summary.json", json.dumps(summary).encode())
-        return space, fitted
+        return sample, vectors, space, fitted
 
     def write_glossary(self, keywords: list[bytes], dictionary: list[TermPair]) -> list[TermPair]:
         lists = [msgspec.json.decode(data, type=KeywordLists) for data in keywords]
@@ -151,24 +153,31 @@ class Job:
         return load_space(self.folder), dict(np.load(stored))
 
     def fit_and_place(self, shards: list[str]) -> None:
-        parts = {shard: self.read_terms(shard) for shard in shards}
-        members = self.place(parts, *self.fit(pa.concat_tables(parts.values())))
+        members = self.place(*self.fit(pa.concat_tables(map(self.read_terms, shards))))
         for cell in members["cell"].unique():
             self.write_cell(members.filter(pc.equal(members["cell"], cell)))
 
     def place_shard(self, shard: str) -> pa.Table:
-        return self.place({shard: self.read_terms(shard)}, *self.fitted())
+        papers, (space, fitted) = self.read_terms(shard), self.fitted()
+        vectors = self.method.vectors(papers, space.paper_vectors(papers), space, fitted)
+        return self.place(papers, vectors, space, fitted)
 
-    def place(self, parts: dict[str, pa.Table], space: Space, fitted: Arrays) -> pa.Table:
-        """Writes these shards' vectors. Gives rows of MEMBERS, for the papers that have one."""
-        papers = pa.concat_tables(parts.values())
-        vectors, languages = self.method.vectors(papers, space, fitted), papers["language"]
-        words = np.bincount(Uses.of(papers).words().paper, minlength=len(papers))
-        columns = [papers["paper_id"], languages, papers["year"], vector_column(vectors), words]
-        table = rest = pa.table(columns, schema=VECTORS)
-        for shard, part in parts.items():
-            parquet.write_part(rest[: len(part)], self.folder / "vectors", shard)
-            rest = rest[len(part) :]
+    def place(
+        self, papers: pa.Table, vectors: np.ndarray, space: Space, fitted: Arrays
+    ) -> pa.Table:
+        """Writes whole shards' vectors. Gives rows of MEMBERS, for the papers that have one."""
+        languages = papers["language"]
+        columns = [
+            papers["paper_id"],
+            languages,
+            papers["year"],
+            vector_column(vectors),
+            word_counts(papers),
+        ]
+        table = pa.table(columns, schema=VECTORS)
+        for shard in papers["shard"].unique():
+            own = table.filter(pc.equal(papers["shard"], shard))
+            parquet.write_part(own, self.folder / "vectors", shard.as_py())
         homes = {name: cells.home_cells(vectors, fitted[f"cells_{name}"]) for name in self.totals}
         cell = [cell_name(name, homes[name][row]) for row, name in enumerate(languages.to_pylist())]
         key_terms = list(map(msgspec.msgpack.encode, space.key_terms(papers)))

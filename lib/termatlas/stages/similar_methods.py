@@ -40,8 +40,11 @@ class Method:
     def fit(self, sample: pa.Table, space: Space, pairs: list[TermPair]) -> tuple[Arrays, Summary]:
         return {}, {}
 
-    def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
-        return space.paper_vectors(papers)
+    def vectors(
+        self, papers: pa.Table, by_words: np.ndarray, space: Space, fitted: Arrays
+    ) -> np.ndarray:
+        """`by_words` has what the space itself gives for these papers."""
+        return by_words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,10 +58,13 @@ class EncoderMethod(Method):
         encoded, languages = unit(as_matrix(sample["encoded"])), sample["language"].to_pylist()
         return with_whitening(fit_centres(encoded, languages), encoded, languages), {}
 
-    def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
-        by_words = (1 - ENCODER_WEIGHT) ** 0.5 * space.paper_vectors(papers)
+    def vectors(
+        self, papers: pa.Table, by_words: np.ndarray, space: Space, fitted: Arrays
+    ) -> np.ndarray:
         encoded = whitened(unit(as_matrix(papers["encoded"])), papers, fitted)
-        return unit(np.hstack([by_words, ENCODER_WEIGHT**0.5 * encoded]))
+        return unit(
+            np.hstack([(1 - ENCODER_WEIGHT) ** 0.5 * by_words, ENCODER_WEIGHT**0.5 * encoded])
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +84,9 @@ class VectorsMethod(Method):
         arrays |= {"words": np.array(words.words, str), "vectors": words.vectors}
         return arrays, {"coverage": word_vectors.coverage(Uses.of(sample).words(), words)}
 
-    def vectors(self, papers: pa.Table, space: Space, fitted: Arrays) -> np.ndarray:
+    def vectors(
+        self, papers: pa.Table, by_words: np.ndarray, space: Space, fitted: Arrays
+    ) -> np.ndarray:
         words = WordVectors(fitted["words"].tolist(), fitted["vectors"])
         return whitened(word_vectors.mean_vectors(papers, words, space), papers, fitted)
 
