@@ -37,7 +37,7 @@ SAME_SUBJECT = 0.7  # the likeness from which a match counts in full
 # Words match better in their own language, so its hits give way by this factor each, at first.
 GIVING_WAY, HITS_GIVING_WAY = 0.75, 4
 LEAST_COSINE = 0.01  # so that a paper that has the words is always found
-MIN_UNMATCHED_COSINE = 0.2  # for a paper that has none of the words
+MIN_UNMATCHED_COSINE = 0.15  # for a paper that has none of the words
 FORMAT_1_DOCUMENTS = schema(paper_id=TEXT, language=TEXT, year=INT, terms=TEXTS)
 FRONT_MATTER = (
     *("language", "title", "author_keywords"),
