@@ -127,7 +127,7 @@ def test_an_encoder_bridges_and_encodes_only_new_papers(cluster, tmp_path):
         computed.append(result.stage_summary("encode")["computed"])
     assert computed == [len(papers) - 2, 2]
     assert_bridged(result)
-    assert subject(search(result, "китами", language="en")[0].paper_id) == "sea"
+    assert {subject(hit.paper_id) for hit in search(result, "китами")} == {"sea"}
 
 
 def test_given_and_trained_vectors_are_bridged_by_a_dictionary(run_records, tmp_path):
