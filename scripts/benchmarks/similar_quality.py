@@ -31,7 +31,7 @@ def measure(labelled: Path, settings: dict[str, Any], work: Path) -> dict[str, A
     blind = [{"id": key} | {f: rows[key].get(f) for f in SHOWN_FIELDS} for key in sorted(rows)]
     work.mkdir(parents=True, exist_ok=True)
     (work / "in.jsonl").write_text("\n".join(map(json.dumps, blind)))
-    result = termatlas.run(work / "in.jsonl", work / "out", settings=settings)
+    result = termatlas.run(work / "in.jsonl", work / "out", settings=settings, keep_settings=False)
 
     label = {key: row.get("pair_id") or row["domain"] for key, row in rows.items()}
     right = defaultdict(list)
