@@ -44,6 +44,11 @@ class Paper:
         return [(kind, text) for kind, text in parts if text]
 
     @property
+    def has_text(self) -> bool:
+        """Whether it is more than a title."""
+        return bool(self.abstract or self.sections or self.tokens)
+
+    @property
     def text(self) -> str:
         return "\n".join(text for _, text in self.parts)
 

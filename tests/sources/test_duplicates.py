@@ -2,6 +2,7 @@ import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,11 +22,12 @@ def paper(text, title=None):
     return Paper("ru", title, sections=[Section(None, text)])
 
 
-def groups(*papers):
-    signed = duplicates.parsed([signature(paper) for paper in papers])
+def groups(*papers, dois=None):
+    dois = dois or [None] * len(papers)
+    signed = duplicates.parsed(list(map(signature, papers, dois)))
     first, second = np.triu_indices(len(papers), 1)
-    bands, is_comparable = duplicates.bands(signed), duplicates.is_comparable(signed)
-    meet = (bands[first] == bands[second]).any(axis=1) & is_comparable[first]
+    bands = duplicates.bands(signed)
+    meet = ((bands[first] == bands[second]) & (bands[first] != duplicates.NO_BAND)).any(axis=1)
     are_versions = meet & duplicates.are_versions(signed[first], signed[second])
     members, group = duplicates.groups(first[are_versions], second[are_versions])
     return [members[group == label].tolist() for label in sorted(set(group))]
@@ -63,6 +65,54 @@ def test_short_records_must_agree_closely():
 
 def test_a_bare_heading_is_no_ones_copy():
     assert groups(Paper("en", "Editorial"), Paper("en", "Editorial")) == []
+
+
+TITLE = "Frost maps for apple orchards"
+RECORD = Paper("en", TITLE, ["Example, Ann"], 2019, prose(0, 150))
+BARE = {"abstract": None}
+OTHERS = {"authors": ["Sample B."], "abstract": prose(1, 150)}
+
+
+@pytest.mark.parametrize(
+    ("changes", "dois", "is_one"),
+    [
+        (BARE | {"title": TITLE.upper() + "."}, ("", ""), True),
+        (BARE | {"authors": ["EXAMPLE A"], "year": 2020}, ("10.1000/a", ""), True),
+        (BARE | {"authors": [], "year": None}, ("", ""), True),
+        ({"abstract": prose(1, 150), "authors": ["A. Example"]}, ("", ""), True),
+        (BARE | {"title": "Frost maps"}, ("10.1000/a", "https://doi.org/10.1000/A"), True),
+        (
+            {"language": "ru", "title": "Карты заморозков", "abstract": prose(1, 150)},
+            ("10.1000/a", "doi:10.1000/a"),
+            True,
+        ),
+        (BARE, (None, ""), True),
+        (BARE, (None, None), False),
+        (BARE, ("10.1000/a", "10.1000/b"), False),
+        (BARE | {"year": 2012}, ("", ""), False),
+        (BARE | {"authors": ["Sample B."]}, ("", ""), False),
+        (OTHERS | {"authors": []}, ("", ""), False),
+        (OTHERS | {"title": "Another chapter"}, ("10.1000/book", "10.1000/book"), False),
+        (OTHERS | {"title": "Another chapter"}, ("n/a", "n/a"), False),
+    ],
+)
+def test_one_paper_in_two_exports(changes, dois, is_one):
+    assert groups(RECORD, replace(RECORD, **changes), dois=dois) == [[0, 1]] * is_one
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Editorial",
+        "Introduction to the special issue",
+        "Message from the general chairs",
+        "От редакции",
+    ],
+)
+def test_a_generic_title_names_no_paper(title):
+    record = replace(RECORD, title=title, abstract=None)
+    assert groups(record, record, dois=["", ""]) == []
+    assert groups(record, record, dois=["10.1000/a"] * 2) == [[0, 1]]
 
 
 def test_tokens_are_compared_where_there_is_no_text():

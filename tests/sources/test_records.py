@@ -92,6 +92,17 @@ def test_tokens_are_final():
         ("Автор А. А., Автор Б. Б.", ["Автор А. А.", "Автор Б. Б."]),
         ("Author, A. B., Writer, C.", ["Author, A. B.", "Writer, C."]),
         ("Author, Ann and Writer, Bob", ["Author, Ann", "Writer, Bob"]),
+        ("Smith, John", ["Smith, John"]),
+        ("van der Berg, Jan Willem", ["van der Berg, Jan Willem"]),
+        ("Автор, Иван Петрович", ["Автор, Иван Петрович"]),
+        ("Lee, Ann B., Ek, Bo", ["Lee, Ann B.", "Ek, Bo"]),
+        ("Lee, AB, Ek, B, Jr., et al.", ["Lee, AB", "Ek, B, Jr."]),
+        ("Lee AB, Ek B.", ["Lee AB", "Ek B."]),
+        ("Примеров, Образцов", ["Примеров", "Образцов"]),
+        ("Ann Lee, Bo Ek, and Cy Do", ["Ann Lee", "Bo Ek", "Cy Do"]),
+        ("M&uuml;ller, A.; Ek, B.", ["Müller, A.", "Ek, B."]),
+        ("[No author name available]", []),
+        ([{"family": "Lee", "given": "Ann"}], ["Lee, Ann"]),
         ([{"name": "A. Author"}], ["A. Author"]),
         ("Ann Lee <a.lee@example.org>; Bo Ek (bo@example.org)", ["Ann Lee", "Bo Ek"]),
         ("Ann Lee, Bo Ek, {ann, bo}@example.org", ["Ann Lee", "Bo Ek"]),
@@ -127,8 +138,53 @@ def test_rejections(row, reason):
     assert caught.value.reason == reason
 
 
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        ("<jats:title>Abstract</jats:title><jats:p>CO<sub>2</sub> rises.</jats:p>", "CO2 rises."),
+        ("&lt;p&gt;Salt &amp;amp; ice&lt;/p&gt;", "Salt & ice"),
+        (
+            r"A \emph{gap} of $\alpha_1$ in 5% of M{\"u}ller's~\cite{m}.",
+            "A gap of α1 in 5% of Müller's.",
+        ),
+        (r"NF-{\kappa}B in \LaTeX", "NF-κB in LaTeX"),
+        (f"Abstract {PROSE}", PROSE),
+        (f"{PROSE} © 2019 Exemplar Press Ltd. All rights reserved.", PROSE),
+        (f"{PROSE} (C) 2019 Exemplar GmbH & Co. KGaA, Weinheim.", PROSE),
+        (f"{PROSE} Copyright © 2020, The Author(s), under exclusive licence to Exemplar.", PROSE),
+        (f"{PROSE} [ABSTRACT FROM AUTHOR] Users may print it for their own use at home.", PROSE),
+        (f"© 2019 Exemplar B.V. {PROSE}", PROSE),
+        (f"© 2019 Exemplar Ltd {PROSE}", PROSE),
+    ],
+)
+def test_markup_and_notices_are_cut_from_an_abstract(given, kept):
+    assert record_paper({"abstract": given}).abstract == kept
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    [
+        "We replace rare words with <unk> if a<b and c>d.",
+        "Prices rose from $5 to $10, or US$3-US$4 a week, in R&D; see C:\\Users.",
+        "Abstract Meaning Representation is a graph.",
+        "Abstract nouns are hard to learn.",
+        "Laws differ. Copyright holders sue, and the sign © is printed. Copyright is old.",
+        "We used (a) 10 maps, (b) 20 plans and (c) 2000 Russian texts.",
+    ],
+)
+def test_what_only_looks_like_markup_or_a_notice_stays(abstract):
+    assert record_paper({"abstract": abstract}).abstract == abstract
+
+
+@pytest.mark.parametrize("stated", ["Russian", "Chinese"])
+def test_an_export_may_give_a_paper_of_any_language_in_english(stated):
+    assert record_paper({"abstract": PROSE, "language": stated, "doi": ""}).language == "en"
+
+
 FIELDS = ["text", "abstract", "title", "tokens", "year", "language", "keywords", "authors"]
-SCALARS = st.none() | st.booleans() | st.floats() | st.integers() | st.text("aБ1 .-\n[]',#\xad")
+SCALARS = (
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text("aБ1 .-\n[]',#\xad\\${}<>&;©")
+)
 VALUES = st.recursive(
     SCALARS, lambda v: st.lists(v) | st.dictionaries(st.just("name"), v), max_leaves=4
 )

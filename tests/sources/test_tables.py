@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from upath import UPath
 
 from termatlas.errors import RejectedError
+from termatlas.sources import json_records
 from termatlas.sources.records import iter_rows
 
 ROWS = [
@@ -58,6 +59,7 @@ def test_encodings_and_separators(read, name, text, encoding):
         "sep=;\r\n" + as_csv(delimiter=";"),
         "Статьи за год, выгрузка\n\n" + as_csv() + ",,\n\n",
         as_csv().replace("id,title,text", " ID , Название ,Full Text"),
+        "Название,Отчёт за год,\n" + as_csv(),
         as_csv(ROWS[:1]) + as_csv(ROWS[1:]),
         as_csv().replace("\r\n", "\r"),
     ],
@@ -86,6 +88,43 @@ def test_an_unclosed_quote_or_a_stray_comma_costs_one_row(read):
     rows = read("a.csv", 'id,title\n1,"Open\n2,Two\n3,"Three"\n4,Four, more\n5,"Ёж" и уж\n6,"End')
     titles = {n: row if isinstance(row, str) else row["title"] for n, row in rows.items()}
     assert titles == dict.fromkeys([2, 5, 7], "bad_record") | {3: "Two", 4: "Three", 6: "Ёж и уж"}
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        JSON_LINES,
+        json.dumps(ROWS),
+        json.dumps(ROWS, indent=1),
+        json.dumps({"meta": {"count": 2}, "results": ROWS}, indent=1),
+        json.dumps([{"message": {"items": [row]}} for row in ROWS]),
+    ],
+)
+def test_json_in_any_form(read, name, text):
+    assert list(read(name, text).values()) == ROWS
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text('я{}[]",\\\n'), min_size=1), st.sampled_from([None, 1]), st.integers(1, 40))
+def test_an_array_is_the_same_wherever_its_chunks_end(read, texts, indent, chunk):
+    rows = [{"text": text, "more": {text: [{}]}} for text in texts]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(json_records, "CHUNK_BYTES", chunk)
+        assert list(read("a.json", json.dumps(rows, indent=indent)).values()) == rows
+
+
+def test_a_bad_item_of_an_array_costs_one_row(read):
+    text = '[{"title": "a"}, 7,\n{"title": "5" disks"\n},\n{"title": "b"}, {"title": "cut'
+    bad = dict.fromkeys([2, 3, 5], "bad_record")
+    assert read("a.json", text) == {1: {"title": "a"}, 4: {"title": "b"}} | bad
+
+
+def test_quotes_in_a_tab_separated_file_are_text_unless_they_enclose_a_cell(read):
+    titles = ['"Open', "Two", 'Disks of 5"', '"Ёж" и уж']
+    lines = [f"{n}\t{title}\tWords" for n, title in enumerate([*titles, '"A ""b"""'])]
+    rows = read("a.tsv", "\n".join(["id\ttitle\tabstract", *lines]))
+    assert [row["title"] for row in rows.values()] == [*titles, 'A "b"']
 
 
 def test_names_and_ids(read):
@@ -124,8 +163,9 @@ def test_an_archive_that_is_cut_short_gives_its_rows_first(tmp_path):
         ("a.csv", "", "empty"),
         ("a.csv", "id,text\n", "empty"),
         ("a.csv", "id,content\n1,words\n", "no column is named text.*id,content"),
-        ("a.csv", b"PK\x03\x04 workbook", "save it as CSV"),
-        ("a.jsonl", json.dumps(ROWS, indent=1), "not JSON Lines"),
+        ("a.csv", b"PK\x03\x04 workbook", "name it .xlsx"),
+        ("a.xlsx", b"PK\x03\x04 cut short", "corrupt"),
+        ("a.ris", "Nothing was found", "empty"),
         ("a.parquet", b"PAR1 cut short", "corrupt"),
     ],
 )
@@ -142,7 +182,11 @@ def test_any_cells_survive(read, texts, delimiter):
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
-@given(st.sampled_from(["a.csv", "a.jsonl", "a.parquet"]), st.booleans(), st.binary(max_size=60))
+@given(
+    st.sampled_from(["a.csv", "a.jsonl", "a.json", "a.parquet", "a.xlsx"]),
+    st.booleans(),
+    st.binary(max_size=60),
+)
 def test_any_bytes_are_rows_or_a_rejection(read, name, has_header, data):
     try:
         json.dumps(read(name, b"id,text\n" * has_header + data), ensure_ascii=False).encode()

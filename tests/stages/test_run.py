@@ -5,12 +5,15 @@ import pytest
 from gensim.corpora import Dictionary
 
 import termatlas
+from termatlas.cli.terminal import show_summary
 from termatlas.errors import UserError
 from termatlas.paths import locate, write_bytes
 from termatlas.store import parquet
 from termatlas.store.schemas import TABLES
 from termatlas.terms.schemas import VOCABULARY
+from tests.reading.word import zipped
 from tests.runs import EXAMPLES, copy_examples
+from tests.sources.test_exports import EXPORTS, TITLE, VENUE
 
 
 @pytest.mark.spark35
@@ -63,6 +66,23 @@ def test_every_input_is_a_paper_or_a_rejection(cluster, tmp_path):
 
 
 @pytest.mark.spark35
+def test_exports_in_an_archive_keep_their_venue_and_count_once(cluster, tmp_path, capsys):
+    titles = 'Title,Authors,Year,DOI,Abstr.\nFrost maps,"Example, Ann",2018,10.1000/FROST.1,Cold\n'
+    members = {"wos.txt": EXPORTS["wos.txt"], "more/a.ris": EXPORTS["a.ris"], "titles.csv": titles}
+    (tmp_path / "a.zip").write_bytes(zipped(members))
+
+    result = termatlas.run(tmp_path / "a.zip", tmp_path / "out")
+
+    papers = result.table("papers").to_pylist()
+    counted = [row for row in papers if not row["duplicate_of"]]
+    assert len(papers) == 5
+    assert [(row["title"], row["venue"]) for row in counted] == [(TITLE, VENUE)]
+    show_summary(result)
+    printed = capsys.readouterr().out
+    assert "Columns used in a.zip/titles.csv: title, year, authors, doi." in printed
+    assert 'Not used in a.zip/titles.csv: "Abstr."' in printed
+
+
 @pytest.mark.parametrize(("no_below", "no_above"), [(1, 1.0), (3, 0.55), (9, 0.1)])
 def test_thresholds_mean_what_they_do_in_gensim(run_records, no_below, no_above):
     texts = [[f"w{n}" for n in range(1, 40) if paper % n == 0] * 2 for paper in range(1, 22)]

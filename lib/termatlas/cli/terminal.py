@@ -32,6 +32,7 @@ STAGE_NAMES = {
     "similar": "Finding similar papers",
     "report": "Writing the report",
 }
+MAX_COLUMN_LINES = 10
 LANGUAGE_NAMES = {"ru": "Russian", "en": "English"}
 
 
@@ -64,7 +65,8 @@ def downloads() -> Iterator[Callable[[int, int], None]]:
 
 
 def show_summary(result: Result) -> None:
-    lines = [*topic_lines(result), "", *skipped_lines(result), *paper_lines(result)]
+    lines = [*topic_lines(result), "", *skipped_lines(result), *column_lines(result)]
+    lines += paper_lines(result)
     lines += [*coverage_lines(result), *setting_lines(result), *advice_lines(result)]
     say(*lines, f"Report: {result.out / 'report' / 'index.html'}")
 
@@ -115,6 +117,22 @@ def skipped_lines(result: Result) -> Iterator[str]:
         by_reason.setdefault((row["language"], row["reason"]), []).append(scope)
     for (language, reason), scopes in by_reason.items():
         yield f"No {LANGUAGE_NAMES[language]} model for {', '.join(scopes)}: {reason}."
+
+
+def column_lines(result: Result) -> Iterator[str]:
+    groups = result.stage_summary("read").get("columns", [])
+    for number, group in enumerate(groups):
+        files = group["file"] + (f" and {group['files'] - 1:,} more" if group["files"] > 1 else "")
+        used = (
+            name if column.lower() == name else f'{name} from "{column}"'
+            for name, column in group["used"].items()
+        )
+        if number < MAX_COLUMN_LINES:
+            yield f"Columns used in {files}: {', '.join(used)}."
+        for name, column in group["likely"].items():
+            yield f'Not used in {files}: "{column}". If it holds the {name}, rename it to "{name}".'
+    if len(groups) > MAX_COLUMN_LINES:
+        yield f"The columns used in the other files are in {result.out / 'manifest.json'}."
 
 
 def paper_lines(result: Result) -> Iterator[str]:

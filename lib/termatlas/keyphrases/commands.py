@@ -9,6 +9,7 @@ from termatlas.keyphrases.training import train, training_papers
 from termatlas.paper import Paper
 from termatlas.paths import Location, locate, write_bytes
 from termatlas.settings import Settings
+from termatlas.sources.kinds import is_document
 from termatlas.sources.load import Loaded, Rejected, load_papers
 
 Warn = Callable[[str], None]
@@ -20,7 +21,7 @@ def evaluate_inputs(
     """A record's collection is its `collection` field, or else its file. Documents make one."""
     collections: dict[str, list[Paper]] = {}
     for item in usable(inputs, warn, split):
-        file = locate(item.source.rpartition(":")[0]).name if item.fields else "papers"
+        file = "papers" if is_document(item.source) else locate(item.source.rpartition(":")[0]).name
         collections.setdefault(str(item.fields.get("collection") or file), []).append(item.paper)
     return evaluate(collections, settings)
 

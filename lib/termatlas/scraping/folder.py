@@ -14,8 +14,8 @@ from termatlas.scraping.content import is_whole
 from termatlas.scraping.pages import Link
 from termatlas.scraping.titles import MAX_SLUG, slug
 from termatlas.sources.catalogue import catalogue_rows, file_key
+from termatlas.sources.fields import Row
 from termatlas.sources.kinds import CATALOGUE
-from termatlas.sources.tables import Row
 from termatlas.spreadsheet import as_text
 
 STATE = ".scrape.json"

@@ -2,16 +2,17 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from upath import UPath
 
 from termatlas.errors import RejectedError, UserError
-from termatlas.sources.fields import authors_of, line_of
-from termatlas.sources.listing import Listing, is_visible_file, printable
-from termatlas.sources.tables import Row, read_rows
+from termatlas.sources.authors import authors_of
+from termatlas.sources.fields import Row, line_of
+from termatlas.sources.formats import read_rows
+from termatlas.sources.listing import InputFile, Listing, as_listed, is_visible_file, printable
 from termatlas.sources.years import year_in_field
 
 
@@ -31,29 +32,55 @@ def catalogue_entries(listing: Listing) -> tuple[dict[int, Row], list[Row]]:
     entries: dict[int, Row] = {}
     unmatched: list[Row] = []
     for path in sorted(listing.outer_catalogues + listing.catalogues, key=lambda p: len(p.parts)):
-        folder = str(path.parent).rstrip("/") + "/"
-        below = {
-            position: file.location.removeprefix(folder)
-            for position, file in enumerate(listing.files)
-            if file.location.startswith(folder)
-        }
-        paths = {file_key(relative) for relative in below.values()}
-        keys = paths | {posixpath.basename(key) for key in paths}
+        below = files_below(str(path.parent), listing)
+        paths = set(map(file_key, below.values()))
         if path in listing.catalogues:
-            unmatched += unmatched_rows(path, keys)
-        elif not describes_any(path, paths, keys):
+            unmatched += unmatched_rows(path, with_bare_names(paths), printable(str(path)))
+        elif not describes_any(path, paths, with_bare_names(paths)):
             continue
-        catalogue = read_catalogue(path)
-        found = {position: find_entry(catalogue, name) for position, name in below.items()}
-        entries |= {position: vars(entry) for position, entry in found.items() if entry}
+        entries |= entries_for(below, read_catalogue(path))
+    for file in sorted(listing.packed_catalogues, key=lambda file: file.place.count("/")):
+        below = files_below(posixpath.dirname(file.place), listing)
+        with unpacked(file) as path:
+            keys = with_bare_names(set(map(file_key, below.values())))
+            unmatched += unmatched_rows(path, keys, file.source)
+            entries |= entries_for(below, read_catalogue(path))
     return entries, unmatched
 
 
-def unmatched_rows(path: UPath, keys: set[str]) -> list[Row]:
+def files_below(folder: str, listing: Listing) -> dict[int, str]:
+    """By their positions in the listing, their paths from `folder`."""
+    folder = folder.rstrip("/") + "/"
+    places = enumerate(file.place for file in listing.files)
+    return {at: place.removeprefix(folder) for at, place in places if place.startswith(folder)}
+
+
+def with_bare_names(paths: set[str]) -> set[str]:
+    return paths | set(map(posixpath.basename, paths))
+
+
+def entries_for(below: dict[int, str], catalogue: dict[str, CatalogueEntry]) -> dict[int, Row]:
+    found = {position: find_entry(catalogue, name) for position, name in below.items()}
+    return {position: vars(entry) for position, entry in found.items() if entry}
+
+
+@contextmanager
+def unpacked(file: InputFile) -> Iterator[UPath]:
+    """Errors name the catalogue in its archive, and not the temporary copy."""
+    try:
+        with as_listed(file) as path:
+            yield path
+    except RejectedError as error:
+        raise UserError(f"{file.source}: {error.detail}.") from None
+    except UserError as error:
+        raise UserError(str(error).replace(str(path), file.source)) from None
+
+
+def unmatched_rows(path: UPath, keys: set[str], source: str) -> list[Row]:
     """A file that is there, but that a glob left out, is no mistake."""
     return [
         {
-            "source": f"{printable(str(path))}:{number}",
+            "source": f"{source}:{number}",
             "reason": "no_such_file",
             "detail": f"the catalogue names {row['file']!r}, and there is no such input file",
         }

@@ -13,11 +13,19 @@ from numpy.typing import NDArray
 
 from termatlas.letters import lowered
 from termatlas.paper import Paper
+from termatlas.sources import citations
 
 SHINGLE = 32  # letters, about five words; a power of two
 BINS = 252
-SIGNATURE = np.dtype([("minima", "<u2", BINS), ("letters", "<u4"), ("title", "<u4")])
-NO_TITLE = 0
+SIGNATURE = np.dtype(
+    [
+        ("minima", "<u2", BINS),
+        ("letters", "<u4"),
+        ("title", "<u4"),
+        ("citation", citations.CITATION),
+    ]
+)
+NO_TITLE, NO_BAND = 0, -1
 
 # Below this many letters a text names no particular paper: "Editorial", "От редакции".
 MIN_LETTERS = 24
@@ -36,11 +44,12 @@ Hashes = NDArray[np.uint32]
 Signatures = NDArray[np.void]
 
 
-def signature(paper: Paper) -> bytes:
-    """512 bytes, the same in every process."""
+def signature(paper: Paper, doi: str | None = None) -> bytes:
+    """The same in every process. `doi` is None for a document, and empty for a record with none."""
     text = letters(" ".join(paper.tokens) if paper.tokens else paper.text)
     title = zlib.crc32(letters(paper.title or "").tobytes())
-    return np.array((minima(shingles(text)), len(text), title), SIGNATURE).tobytes()
+    cited = citations.citation(paper, doi)
+    return np.array((minima(shingles(text)), len(text), title, cited), SIGNATURE).tobytes()
 
 
 def parsed(signatures: Sequence[bytes]) -> Signatures:
@@ -87,14 +96,17 @@ def minima(hashes: Hashes) -> NDArray[np.uint16]:
     return mixed(np.add(least[lenders], np.arange(BINS, dtype=np.uint32))).astype(np.uint16)
 
 
-def is_comparable(signatures: Signatures) -> NDArray[np.bool_]:
-    return signatures["letters"] >= MIN_LETTERS
-
-
 def bands(signatures: Signatures) -> NDArray[np.int64]:
-    """A number for each two bins and their place. Only papers that share one need be compared."""
-    values = signatures["minima"].view("<u4")
-    return np.arange(values.shape[1]) << 32 | values
+    """A number for each two bins and their place, for the DOI and for the title.
+
+    Only papers that share one need be compared. NO_BAND stands for what a paper lacks.
+    """
+    cited = signatures["citation"]
+    of_text = signatures["minima"].view("<u4")
+    values = np.column_stack([of_text, cited["doi"].astype("<u4"), signatures["title"]])
+    has_text = np.broadcast_to((signatures["letters"] >= MIN_LETTERS)[:, None], of_text.shape)
+    has = np.column_stack([has_text, cited["doi"] != 0, cited["title"] >= citations.SHORT])
+    return np.where(has, np.arange(values.shape[1]) << 32 | values, NO_BAND)
 
 
 def likeness(signatures: Signatures) -> NDArray[np.int64]:
@@ -105,7 +117,7 @@ def likeness(signatures: Signatures) -> NDArray[np.int64]:
 def are_versions(first: Signatures, second: Signatures) -> NDArray[np.bool_]:
     common = (first["minima"] == second["minima"]).mean(axis=1)
     shorter, longer = np.sort(np.stack([first["letters"], second["letters"]]).astype(float), axis=0)
-    contained = common / (1 + common) * (shorter + longer) / shorter
+    contained = common / (1 + common) * (shorter + longer) / np.maximum(shorter, 1)
     same_title = (first["title"] == second["title"]) & (first["title"] != NO_TITLE)
 
     is_copy = (common == 1) & (shorter == longer)
@@ -117,7 +129,11 @@ def are_versions(first: Signatures, second: Signatures) -> NDArray[np.bool_]:
     is_revised = (shorter >= FULL_TEXT) & (contained >= CONTAINED_IF_FULL_TEXT)
     overlaps = (shorter >= LONG_ABSTRACT) & (common >= MIN_COMMON)
     is_edition = overlaps & (is_retouched | is_extended | is_revised)
-    return is_copy | (same_title & is_reworded) | is_edition
+    ours, theirs = first["citation"], second["citation"]
+    has_text = (shorter >= MIN_LETTERS) & ours["text"] & theirs["text"]
+    by_text = has_text & (is_copy | (same_title & is_reworded) | is_edition)
+    share_text = contained >= CONTAINED_IF_SAME_TITLE
+    return by_text | citations.are_one(ours, theirs, same_title, share_text)
 
 
 def groups(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

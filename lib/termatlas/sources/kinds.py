@@ -3,8 +3,20 @@
 import re
 
 CATALOGUE = "catalogue.csv"
-DOCUMENT_SUFFIXES = (".pdf", ".html", ".htm", ".xhtml", ".docx", ".txt")
-RECORD_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
+JATS_SUFFIXES = (".xml", ".nxml")
+DOCUMENT_SUFFIXES = (".pdf", ".html", ".htm", ".xhtml", ".docx", ".txt", *JATS_SUFFIXES)
+EXPORT_SUFFIXES = (".ris", ".bib", ".bibtex", ".nbib", ".ciw")
+RECORD_SUFFIXES = (
+    ".jsonl",
+    ".ndjson",
+    ".json",
+    ".csv",
+    ".tsv",
+    ".parquet",
+    ".xlsx",
+    *EXPORT_SUFFIXES,
+)
+JSON_SUFFIXES = ("jsonl", "ndjson", "json")
 # A record needs one of these.
 CONTENT_FIELDS = ("text", "abstract", "title", "tokens")
 
@@ -36,6 +48,19 @@ def is_records(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith(RECORD_SUFFIXES)
 
 
+def may_be_records(name: str) -> bool:
+    """A document by its name, which databases also give to their exports."""
+    return name.lower().endswith((".txt", ".xml"))
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def is_input(name: str) -> bool:
+    return is_document(name) or is_records(name) or is_zip(name)
+
+
 def is_note(name: str) -> bool:
     """A file such as README.txt, which has the format of a paper and is none."""
     name = name.rpartition("/")[2]
@@ -46,7 +71,7 @@ def is_note(name: str) -> bool:
 def is_clutter(name: str) -> bool:
     """A file that is not even listed. A leading dot alone hides no paper."""
     *folders, file = name.split("/")
-    is_hidden = file.startswith(".") and not (is_document(file) or is_records(file))
+    is_hidden = file.startswith(".") and (not is_input(file) or suffix_of(file) in ("json", "xml"))
     return is_hidden or bool(LEFTOVER.fullmatch(file)) or any(map(is_tool_folder, folders))
 
 

@@ -13,13 +13,16 @@ from upath import UPath
 from termatlas.errors import RejectedError, UserError
 from termatlas.paths import RESULT_MARK, Location, fingerprint, is_local, locate
 from termatlas.reading import MAX_FILE_BYTES
+from termatlas.sources import archives
 from termatlas.sources.kinds import (
     CATALOGUE,
     is_clutter,
     is_document,
+    is_input,
     is_note,
     is_records,
     is_tool_folder,
+    is_zip,
 )
 
 Info = dict[str, Any]
@@ -32,6 +35,9 @@ class InputFile:
     size: int
     fingerprint: str | None  # None if the file cannot be read, or need not be
     touched: int | None = field(default=None, compare=False)  # a local file's last change
+    # For a file in a .zip, whose `location` is the archive's.
+    archive: "InputFile | None" = None
+    member: archives.Member | None = None
 
     @property
     def path(self) -> UPath:
@@ -39,12 +45,17 @@ class InputFile:
 
     @property
     def source(self) -> str:
-        return printable(self.location)
+        return printable(self.location) + (f":{self.member.name}" if self.member else "")
+
+    @property
+    def place(self) -> str:
+        """Its location, with an archive taken for a folder."""
+        return self.location + (f"/{self.member.name}" if self.member else "")
 
     @property
     def folder_and_name(self) -> str:
         """`name` under the INPUT folder's own name, which may be a year."""
-        return "/".join(self.source.split("/")[-self.name.count("/") - 2 :])
+        return "/".join(printable(self.place).split("/")[-self.name.count("/") - 2 :])
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,7 @@ class Listing:
     files: list[InputFile]
     catalogues: list[UPath]
     outer_catalogues: list[UPath]  # beside or above INPUT, where they may describe other files
+    packed_catalogues: list[InputFile] = field(default_factory=list)
 
 
 def list_inputs(inputs: Iterable[Location], skip: Collection[str] = ()) -> Listing:
@@ -65,19 +77,51 @@ def list_inputs(inputs: Iterable[Location], skip: Collection[str] = ()) -> Listi
             is_file = root != locate(given) and locate(given).name in found
             (outer if is_file else catalogues).update(map(str, catalogues_in(root)))
             outer.update(map(str, catalogues_in(root.parent)))
-            nested = {name for name in found if name.rpartition("/")[2].lower() == CATALOGUE}
+            nested = {name for name in found if is_catalogue(name)}
             catalogues |= {str(root / name) for name in nested}
             found = {name: info for name, info in found.items() if name not in nested}
         found = {name: info for name, info in found.items() if str(root / name) not in skip}
-        if not any(is_document(name) or is_records(name) for name in found):
+        if not any(map(is_input, found)):
             raise UserError(f"{given} holds no papers (PDF, HTML, DOCX, text) and no records.")
         for name in sorted(found):
             if (location := str(root / name)) not in files:
                 files[location] = describe(root / name, name, found[name])
-    if len(files) > 1:  # a lone file is meant to be read, whatever its name
-        notes = {key: file for key, file in files.items() if is_note(file.name)}
-        files |= {key: replace(file, fingerprint=None) for key, file in notes.items()}
-    return Listing(list(files.values()), located(catalogues), located(outer - catalogues))
+    unpacked = [inner for file in files.values() for inner in contents(file)]
+    packed_catalogues = [file for file in unpacked if file.member and is_catalogue(file.name)]
+    listed = [file for file in unpacked if not (file.member and is_catalogue(file.name))]
+    if len(listed) > 1:  # a lone file is meant to be read, whatever its name
+        listed = [replace(f, fingerprint=None) if is_note(f.name) else f for f in listed]
+    return Listing(listed, located(catalogues), located(outer - catalogues), packed_catalogues)
+
+
+def is_catalogue(name: str) -> bool:
+    return name.rpartition("/")[2].lower() == CATALOGUE
+
+
+def contents(file: InputFile) -> list[InputFile]:
+    """The files in a .zip. Any other file stands for itself, as does an archive of no use."""
+    with suppress(RejectedError):  # reading it will meet the same fault, and report it
+        if is_zip(file.name) and (found := members_of(file)):
+            return found
+    return [file]
+
+
+def members_of(archive: InputFile) -> list[InputFile]:
+    with as_listed(archive) as path:
+        members = archives.members(path, archive.size)
+    kept = set(without_clutter([member.name for member in members]))
+    return [
+        InputFile(
+            archive.location,
+            unicodedata.normalize("NFC", f"{archive.name}/{member.name}"),
+            member.size,
+            member.fingerprint,
+            archive=archive,
+            member=member,
+        )
+        for member in sorted(members, key=lambda member: member.name)
+        if member.name in kept
+    ]
 
 
 def expand(given: Location) -> tuple[UPath, dict[str, Info]]:
@@ -89,7 +133,7 @@ def expand(given: Location) -> tuple[UPath, dict[str, Info]]:
         with suppress(FileNotFoundError, NotADirectoryError):
             return path.parent, {path.name: path.fs.info(path.path)}
     except PermissionError:
-        if is_document(path.name) or is_records(path.name):  # it will cost one row
+        if is_input(path.name):  # it will cost one row
             return path.parent, {path.name: {}}
         raise UserError(f"There is no permission to list {given}.") from None
     if not glob.has_magic(str(given)):
@@ -129,14 +173,15 @@ def is_visible_file(path: UPath) -> bool:
 def files_under(folder: UPath) -> dict[str, Info]:
     listed = dict(walk_disk(folder.path)) if is_local(folder) else find(folder)
     found = {relative(name, folder): info for name, info in listed.items()}
+    return {name: found[name] for name in without_clutter(found)}
+
+
+def without_clutter(names: Collection[str]) -> list[str]:
+    """An earlier result is no input either."""
     results = tuple(
-        name.removesuffix(RESULT_MARK) for name in found if name.rpartition("/")[2] == RESULT_MARK
+        name.removesuffix(RESULT_MARK) for name in names if name.rpartition("/")[2] == RESULT_MARK
     )
-    return {
-        name: info
-        for name, info in found.items()
-        if name and not is_clutter(name) and not name.startswith(results)
-    }
+    return [name for name in names if name and not (is_clutter(name) or name.startswith(results))]
 
 
 def find(folder: UPath) -> dict[str, Info]:
@@ -169,7 +214,7 @@ def describe(path: UPath, name: str, info: Info) -> InputFile:
         if not is_local(path) or path.is_file():  # opening a pipe would block
             touched = touch_of(path)
             size = info["size"] if info and not is_local(path) else path.stat().st_size
-            if is_records(name) or (is_document(name) and size <= MAX_FILE_BYTES):
+            if is_records(name) or is_zip(name) or (is_document(name) and size <= MAX_FILE_BYTES):
                 version = fingerprint(path, info)
     name = unicodedata.normalize("NFC", printable(name))
     return InputFile(str(path), name, size, version, touched)
@@ -184,6 +229,14 @@ def as_listed(file: InputFile) -> Iterator[UPath]:
     """For reading a file. What is read is stored under its fingerprint, so the two must agree."""
     if file.fingerprint is None:
         raise RejectedError("unreadable", "the file cannot be opened")
+    if file.archive and file.member:
+        version = file.archive.fingerprint
+        with (
+            as_listed(file.archive),
+            archives.extracted(file.location, version, file.member) as copy,
+        ):
+            yield copy
+        return
     path = file.path
     try:
         try:

@@ -1,20 +1,31 @@
 """The one loader of documents and records, for a run and for the commands that start no JVM."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 import msgspec
 
 from termatlas.errors import RejectedError
 from termatlas.paper import Paper
 from termatlas.paths import Location
-from termatlas.reading import check_size
+from termatlas.reading import MAX_FILE_BYTES, check_size
 from termatlas.reading.isolation import read_isolated
-from termatlas.sources.kinds import is_document, is_note, is_records
-from termatlas.sources.listing import InputFile, as_listed, list_inputs
+from termatlas.sources import formats
+from termatlas.sources.columns import Columns
+from termatlas.sources.fields import Row
+from termatlas.sources.kinds import (
+    JATS_SUFFIXES,
+    is_document,
+    is_note,
+    is_records,
+    is_zip,
+    may_be_records,
+)
+from termatlas.sources.listing import InputFile, as_listed, list_inputs, members_of
 from termatlas.sources.pieces import WHOLE, Piece, count_lines, cut
-from termatlas.sources.records import iter_rows, record_paper
-from termatlas.sources.tables import Row
+from termatlas.sources.records import iter_rows, normalised, record_paper
 
 # These say something of the moment or the machine, and not of the file.
 PASSING_REASONS = ("timeout", "crashed", "unreadable", "needs_ocr")
@@ -42,11 +53,19 @@ def may_pass(outcome: Loaded | Rejected) -> bool:
 
 def load_papers(inputs: Iterable[Location]) -> Iterator[Loaded | Rejected]:
     for file in list_inputs(inputs).files:
-        if is_records(file.name):
+        if holds_records(file):
             for line, data in records(file):
                 yield load_record(data, with_line(file.source, line))
         else:
             yield load_document(file)
+
+
+def holds_records(file: InputFile) -> bool:
+    """Looks into a file only if its name leaves a doubt."""
+    if may_be_records(file.name) and file.size <= MAX_FILE_BYTES:
+        with suppress(RejectedError), as_listed(file) as path:
+            return formats.holds_records(path)
+    return is_records(file.name)
 
 
 def with_line(name: str, line: int | None) -> str:
@@ -56,7 +75,7 @@ def with_line(name: str, line: int | None) -> str:
 def load_document(file: InputFile) -> Loaded | Rejected:
     try:
         if not is_document(file.name):
-            raise RejectedError("unsupported", "it is not a PDF, HTML, DOCX, text or records file")
+            raise unsupported(file)
         if is_note(file.name) and not file.fingerprint:
             raise RejectedError(
                 "not_a_paper", "its name is that of a note; rename it to have it read"
@@ -64,13 +83,39 @@ def load_document(file: InputFile) -> Loaded | Rejected:
         check_size(file.size)
         with as_listed(file) as path:
             data = path.read_bytes()
+        if file.name.lower().endswith(JATS_SUFFIXES):
+            return load_article(data, file.source)
         return Loaded(file.source, read_isolated(data, file.name))
     except RejectedError as error:
         return Rejected(file.source, error)
 
 
+def unsupported(file: InputFile) -> RejectedError:
+    if file.name.lower().endswith(".xls"):
+        return RejectedError("unsupported", "it is an old workbook; save it as .xlsx")
+    if not is_zip(file.name):
+        return RejectedError("unsupported", "it is not a PDF, HTML, DOCX, text or records file")
+    if file.member:
+        return RejectedError("unsupported", "it is an archive inside another; unpack the outer one")
+    members_of(file)  # raises if the archive is damaged
+    return RejectedError("empty", "the archive holds no files")
+
+
+def load_article(data: bytes, source: str) -> Loaded:
+    from termatlas.sources.jats import jats_rows
+
+    (_, row), *more = islice(jats_rows(data), 2)
+    if isinstance(row, RejectedError):
+        raise row
+    if more:
+        raise RejectedError("unsupported", "it holds several articles, but is no <pmc-articleset>")
+    return Loaded(source, record_paper(row), normalised(row))
+
+
 def pieces(file: InputFile) -> list[Piece]:
     """The parts of a records file that tasks can read apart, in order. Reads only its head."""
+    if file.member:  # each piece would unpack all of it
+        return [WHOLE]
     try:
         with as_listed(file) as path:
             return cut(path, file.size)
@@ -80,6 +125,8 @@ def pieces(file: InputFile) -> list[Piece]:
 
 def lines(file: InputFile, piece: Piece) -> int:
     """What `piece` adds to the line numbers of the pieces after it."""
+    if piece == WHOLE:
+        return 0
     try:
         with as_listed(file) as path:
             return count_lines(path, piece)
@@ -87,14 +134,16 @@ def lines(file: InputFile, piece: Piece) -> int:
         return 0
 
 
-def records(file: InputFile, piece: Piece = WHOLE) -> Iterator[tuple[int | None, bytes]]:
+def records(
+    file: InputFile, piece: Piece = WHOLE, columns: Columns | None = None
+) -> Iterator[tuple[int | None, bytes]]:
     """Each record's line within the piece, from 1, and its JSON for `load_record`.
 
     An unusable record is [reason, detail]. So is a fault of the whole file, which has no line.
     """
     try:
         with as_listed(file) as path:
-            for line, row in iter_rows(path, piece):
+            for line, row in iter_rows(path, piece, columns):
                 yield line, msgspec.json.encode(row.args if isinstance(row, RejectedError) else row)
     except RejectedError as error:
         yield None, msgspec.json.encode(error.args)

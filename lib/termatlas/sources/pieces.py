@@ -1,6 +1,6 @@
 """Cuts a large file of records into pieces, so that no one task has to read it whole.
 
-An archive can be read only from its start. So can CSV, where a line break may lie inside a cell.
+An archive can be read only from its start. So can a format whose records span lines, like CSV.
 """
 
 import io
@@ -10,8 +10,10 @@ from itertools import pairwise
 
 from upath import UPath
 
-from termatlas.sources import streams, tables
-from termatlas.sources.kinds import CONTENT_FIELDS, suffix_of
+from termatlas.sources import formats, json_records, streams
+from termatlas.sources.columns import Columns
+from termatlas.sources.fields import Rows
+from termatlas.sources.kinds import CONTENT_FIELDS, JSON_SUFFIXES, suffix_of
 
 PIECE_BYTES = 16 << 20
 MAX_CHARACTER_BYTES = 4
@@ -31,15 +33,16 @@ WHOLE = Piece()
 
 def cut(path: UPath, size: int) -> list[Piece]:
     suffix = suffix_of(path.name)
-    if size <= PIECE_BYTES or suffix in tables.DELIMITED or streams.is_archive(path):
+    if size <= PIECE_BYTES or suffix not in ("parquet", *JSON_SUFFIXES) or streams.is_archive(path):
         return [WHOLE]
-    next(tables.read_rows(path, CONTENT_FIELDS), None)  # raises if the whole file is unusable
+    next(formats.read_rows(path, CONTENT_FIELDS), None)  # raises if the whole file is unusable
     if suffix == "parquet":
         return [Piece(*groups) for groups in pairwise(group_bounds(path))] or [WHOLE]
     with path.open("rb") as file:
         encoding = streams.encoding_of(file)
         head = file.read(PIECE_BYTES)
-    if encoding.startswith(("utf-16", "utf-32")) or b"\n" not in head:
+    is_lines = json_records.is_json_lines(streams.as_text(io.BytesIO(head), encoding), suffix)
+    if not is_lines or encoding.startswith(("utf-16", "utf-32")) or b"\n" not in head:
         return [WHOLE]
     return [Piece(start, start + PIECE_BYTES, encoding) for start in range(0, size, PIECE_BYTES)]
 
@@ -64,15 +67,14 @@ def row_groups(path: UPath) -> list[tuple[int, int]]:
     return [(group.num_rows, group.total_byte_size) for group in groups]
 
 
-def piece_rows(path: UPath, piece: Piece) -> tables.Rows:
+def piece_rows(path: UPath, piece: Piece, columns: Columns) -> Rows:
     if piece.encoding:
-        return tables.json_rows(streams.as_text(io.BytesIO(lines_in(path, piece)), piece.encoding))
-    return tables.read_rows(path, CONTENT_FIELDS, range(piece.start, piece.stop) or None)
+        text = streams.as_text(io.BytesIO(lines_in(path, piece)), piece.encoding)
+        return json_records.line_rows(text, columns)
+    return formats.read_rows(path, CONTENT_FIELDS, range(piece.start, piece.stop) or None, columns)
 
 
 def count_lines(path: UPath, piece: Piece) -> int:
-    if piece == WHOLE:
-        return 0
     if piece.encoding:
         return len(lines_in(path, piece).splitlines())
     return sum(rows for rows, _ in row_groups(path)[piece.start : piece.stop])

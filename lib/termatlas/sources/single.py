@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from upath import UPath
 
-from termatlas.errors import UserError
+from termatlas.errors import RejectedError, UserError
 from termatlas.paper import Paper
 from termatlas.paths import Location, locate
 from termatlas.sources.catalogue import catalogue_entries
+from termatlas.sources.kinds import is_zip
 from termatlas.sources.listing import Listing, catalogues_in, describe
-from termatlas.sources.load import Rejected, load_document
+from termatlas.sources.load import Rejected, holds_records, load_document
 from termatlas.sources.years import settle_year, year_folder
 
 
@@ -20,6 +21,8 @@ def read_one(location: Location) -> Paper:
     root = corpus_of(path)
     name = path.path.removeprefix(root.path).lstrip("/")
     file = describe(path, name, path.fs.info(path.path))
+    if holds_records(file) or is_zip(name):
+        raise RejectedError("unsupported", "it is a file of many papers, and not one document")
     loaded = load_document(file)
     if isinstance(loaded, Rejected):
         raise loaded.error

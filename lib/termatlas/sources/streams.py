@@ -3,7 +3,7 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, cast
 
@@ -11,7 +11,8 @@ from upath import UPath
 
 from termatlas.decoding import detect_encoding
 from termatlas.errors import RejectedError
-from termatlas.reading import ZIP, check_packing
+from termatlas.reading import check_packing
+from termatlas.sources.fields import TERMINAL_COLOUR
 
 MAX_ROW_CHARACTERS = 20_000_000
 CHUNK_BYTES = 1 << 20
@@ -26,13 +27,11 @@ DAMAGED_ARCHIVE = (EOFError, gzip.BadGzipFile, zlib.error)
 @contextmanager
 def opened(path: UPath) -> Iterator[IO[bytes]]:
     with path.open("rb") as file:
-        head = file.read(len(ZIP))
+        head = file.read(len(GZIP))
         file.seek(0)
         if not head:
             raise RejectedError("empty", "the file is empty")
-        if head == ZIP:
-            raise RejectedError("wrong_format", "it is a workbook or a ZIP file; save it as CSV")
-        yield unpacked(file) if head.startswith(GZIP) else file
+        yield unpacked(file) if head == GZIP else file
 
 
 def unpacked(file: IO[bytes]) -> IO[bytes]:
@@ -99,6 +98,30 @@ def lines_of(text: IO[str]) -> Iterator[str]:
         while rest and not rest.endswith(("\n", "\r")):
             rest = text.readline(CHUNK_BYTES)
         yield line
+
+
+def entries_of(
+    text: IO[str], is_start: Callable[[str], bool]
+) -> Iterator[tuple[int, list[str] | RejectedError]]:
+    """The number of each entry's first line, and its lines. What precedes the first is no entry."""
+    lines: list[str] = []
+    start = weight = 0
+    for number, line in enumerate(lines_of(text), 1):
+        line = plain_spaces(line)
+        if is_start(line):
+            if start:
+                yield start, lines if weight <= MAX_ROW_CHARACTERS else too_long()
+            start, lines, weight = number, [], 0
+        weight += max(len(line), LINE_BYTES)
+        if start and weight <= MAX_ROW_CHARACTERS:
+            lines.append(line)
+    if start:
+        yield start, lines if weight <= MAX_ROW_CHARACTERS else too_long()
+
+
+def plain_spaces(text: str) -> str:
+    """Joined files keep their byte order marks, and text copied from a page its hard spaces."""
+    return TERMINAL_COLOUR.sub("", text.removeprefix("\ufeff").replace("\xa0", " "))
 
 
 def is_too_long(line: str) -> bool:

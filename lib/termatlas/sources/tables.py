@@ -1,116 +1,119 @@
-"""Streams the rows of JSON Lines, CSV and Parquet files."""
+"""Streams the rows of CSV and Parquet files."""
 
 import csv
-import json
 import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice, takewhile
 from typing import IO, Any
 
 import msgspec
-from upath import UPath
 
 from termatlas.errors import RejectedError
 from termatlas.reading import check_packing
-from termatlas.sources.fields import MAX_NESTING, field_names, is_too_deep
-from termatlas.sources.kinds import suffix_of
+from termatlas.sources.columns import Columns, count_fields, field_names
+from termatlas.sources.fields import Row, Rows
 from termatlas.sources.streams import (
-    DAMAGED_ARCHIVE,
     MAX_ROW_CHARACTERS,
     SAMPLE_BYTES,
-    as_text,
-    encoding_of,
     is_too_long,
     lines_of,
-    opened,
     size_of,
     too_long,
 )
 from termatlas.spreadsheet import from_text
 
-Row = dict[str, Any]
-Rows = Iterator[tuple[int, Row | RejectedError]]
+Lines = Iterator[tuple[int, list[str] | RejectedError]]
 
-MAX_ROW_BRACKETS = 1_000_000
 PARQUET_BATCH_ROWS = 64
 DELIMITED = ("csv", "tsv")
 DELIMITERS = ",;\t|"
 # A title, notes or Excel's "sep=;" may stand above the header.
 MAX_LINES_ABOVE_HEADER = 30
-SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-WHOLE_JSON = re.compile(r"\[\s*(\{|$)|\{$")
+MAX_NAME_CHARACTERS = 50
+QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
+# Embase can also write a field a line. Each record then begins with its title.
+UPRIGHT_START = "TITLE"
+UPRIGHT_SECOND_LINES = ("AUTHOR NAMES", "ORIGINAL (NON-ENGLISH) TITLE", "ORIGINAL TITLE", "SOURCE")
 
 
-def read_rows(path: UPath, wanted: Collection[str], row_groups: range | None = None) -> Rows:
-    """Numbered rows under their fields' names. A table needs one of the `wanted` columns."""
-    suffix = suffix_of(path.name)
-    try:
-        with opened(path) as file:
-            if suffix == "parquet":
-                yield from parquet_rows(file, wanted, row_groups)
-                return
-            text = as_text(file, encoding_of(file))
-            if suffix in DELIMITED:
-                yield from csv_rows(text, wanted)
-                return
-            if WHOLE_JSON.match(text.readline(SAMPLE_BYTES).strip()):
-                raise RejectedError(
-                    "wrong_format", "it is JSON, not JSON Lines: put a record a line"
-                )
-            text.seek(0)
-            yield from json_rows(text)
-    except DAMAGED_ARCHIVE as error:
-        raise RejectedError("corrupt", f"the archive is cut short or damaged: {error}") from None
-
-
-def json_rows(text: IO[str]) -> Rows:
-    for number, line in enumerate(lines_of(text), 1):
-        if is_too_long(line):
-            yield number, too_long()
-        elif line := line.strip().removeprefix("\ufeff"):  # joined files keep their marks
-            yield number, json_row(line)
-
-
-def json_row(line: str) -> Row | RejectedError:
-    if len(line) > MAX_ROW_BRACKETS and line.count("[") + line.count("{") > MAX_ROW_BRACKETS:
-        return RejectedError("too_large", f"it holds over {MAX_ROW_BRACKETS:,} lists and objects")
-    try:
-        record = json.loads(line, strict=False)
-        if SURROGATE.search(line):  # half of a pair cannot be stored as UTF-8
-            record = json.loads(json.dumps(record, ensure_ascii=False).encode(errors="replace"))
-    except (ValueError, RecursionError) as error:
-        return RejectedError("bad_record", f"the line is not valid JSON: {error}")
-    if not isinstance(record, dict):
-        return RejectedError("bad_record", "the line is not a JSON object")
-    if is_too_deep(record):
-        return RejectedError("bad_record", f"its values are nested over {MAX_NESTING} deep")
-    return dict(zip(cached_names(tuple(record)), record.values(), strict=True))
-
-
-@lru_cache(maxsize=64)
-def cached_names(columns: tuple[str, ...]) -> list[str]:
-    return field_names(list(columns))
-
-
-def csv_rows(text: IO[str], wanted: Collection[str]) -> Rows:
+def csv_rows(text: IO[str], wanted: Collection[str], columns: Columns) -> Rows:
     csv.field_size_limit(MAX_ROW_CHARACTERS)
     lines = lines_of(text)
-    header_line, delimiter, names = find_header(lines, wanted)
-    for number, cells in split_rows(lines, delimiter, header_line + 1):
+    top = list(islice(lines, MAX_LINES_ABOVE_HEADER))
+    parsed = [header_cells(line) for line in top]
+    place = header_among([cells for _, cells in parsed], wanted)
+    if place is None:
+        if first := next(filter(None, map(str.strip, top)), None):
+            raise no_columns(wanted, first)
+        raise RejectedError("empty", "the file is empty")
+    delimiter, header = parsed[place]
+    below = split_rows(chain(top[place + 1 :], lines), delimiter, place + 2, len(header))
+    second = next((cells[0] for _, cells in parsed[place + 1 :] if cells), None)
+    if header[0] == UPRIGHT_START and second in UPRIGHT_SECOND_LINES:
+        return upright_rows(chain([(place + 1, header)], below), columns)
+    return table_rows(header, below, columns)
+
+
+def header_cells(line: str) -> tuple[str, list[str]]:
+    """The delimiter that gives the most fields, and the cells that it gives."""
+    line = line[:SAMPLE_BYTES]
+    marks = sorted(DELIMITERS, key=line.count, reverse=True)
+    parsed = [(mark, next(split([line], mark), [])) for mark in marks]
+    return max(parsed, key=lambda pair: count_fields(short_names(pair[1])))
+
+
+def short_names(cells: list[str]) -> list[str]:
+    return field_names([cell[:MAX_NAME_CHARACTERS] for cell in cells])
+
+
+def header_among(top: list[list[str]], wanted: Collection[str]) -> int | None:
+    """A line such as "Title: | Annual report" has one field's name, and the header below more."""
+    named = map(short_names, top)
+    counts = [count_fields(names) * (not set(names).isdisjoint(wanted)) for names in named]
+    first = next((place for place, count in enumerate(counts) if count), None)
+    if first is None or counts[first] > 1:
+        return first
+    near = takewhile(lambda place: "\n" not in "".join(top[place]), range(first, len(top)))
+    return next((place for place in near if counts[place] > 1), first)
+
+
+def table_rows(header: list[str], lines: Lines, columns: Columns) -> Rows:
+    names = columns.name(header)
+    # Scopus heads one column of funding, but gives some papers several.
+    funding = next((n for n, name in enumerate(names) if name.startswith("funding_text")), None)
+    for number, cells in lines:
         if isinstance(cells, RejectedError):
             yield number, cells
-        elif any(cell.strip() for cell in cells[len(names) :]):
-            detail = f"the row has more cells than the header: quote cells that hold {delimiter!r}"
+            continue
+        if funding is not None and len(cells) > len(names):
+            del cells[funding : funding + len(cells) - len(names)]
+        if any(map(str.strip, cells[len(names) :])):
+            detail = "the row has more cells than the header: quote cells that hold the separator"
             yield number, RejectedError("bad_record", detail)
-        elif any(cell.strip() for cell in cells) and not is_header(cells, names):
+        elif any(map(str.strip, cells)) and not is_header(cells, names):
             yield number, dict(zip(names, map(from_text, cells), strict=False))
 
 
-def split_rows(
-    source: Iterator[str], delimiter: str, number: int
-) -> Iterator[tuple[int, list[str] | RejectedError]]:
+def upright_rows(lines: Lines, columns: Columns) -> Rows:
+    start, record = 0, dict[str, str]()
+
+    def finished() -> tuple[int, Row]:
+        return start, dict(zip(columns.name(list(record)), record.values(), strict=True))
+
+    for number, cells in lines:
+        if isinstance(cells, RejectedError):
+            yield number, cells
+        elif cells:
+            if cells[0] == UPRIGHT_START:
+                if record:
+                    yield finished()
+                start, record = number, {}
+            record[cells[0]] = "; ".join(filter(None, cells[1:]))
+    yield finished()
+
+
+def split_rows(source: Iterator[str], delimiter: str, number: int, width: int) -> Lines:
     """An unclosed quote would swallow the rows below it, so those lines are read again."""
     again: deque[str] = deque()
     taken: list[str] = []
@@ -126,6 +129,8 @@ def split_rows(
         taken.clear()
         try:
             cells: list[str] | RejectedError = next(split(lines(), delimiter, strict=True), [])
+            if len(taken) > 1 and delimiter == "\t" and are_whole_rows(taken, width):
+                raise csv.Error
         except csv.Error:
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
@@ -136,13 +141,24 @@ def split_rows(
         number += len(taken)
 
 
+def are_whole_rows(lines: list[str], width: int) -> bool:
+    """Tab-separated files are seldom quoted, so two stray marks do not make one cell of them."""
+    return width > 2 and all(line.count("\t") >= width - 1 for line in lines if line.strip())
+
+
 def loose_cells(line: str, delimiter: str) -> list[str] | RejectedError:
     """Those of a line that was typed with no thought for quoting: `7,"Ёж" и уж,2019`."""
     if is_too_long(line):
         return too_long()
+    if delimiter == "\t":
+        return list(map(unquoted, line.rstrip("\r\n").split("\t")))
     if line.count('"') % 2:
         return RejectedError("bad_record", "a quotation mark in the row is never closed")
     return next(split([line], delimiter))
+
+
+def unquoted(cell: str) -> str:
+    return quoted[1].replace('""', '"') if (quoted := QUOTED_CELL.fullmatch(cell)) else cell
 
 
 def split(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterator[list[str]]:
@@ -151,29 +167,17 @@ def split(lines: Iterable[str], delimiter: str, strict: bool = False) -> Iterato
 
 def is_header(cells: list[str], names: list[str]) -> bool:
     """Joined files repeat it."""
-    return all(len(cell) < 50 for cell in cells) and field_names(cells) == names
-
-
-def find_header(lines: Iterator[str], wanted: Collection[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, delimiter and names. `lines` go on just below it."""
-    first = ""
-    for number, line in enumerate(islice(lines, MAX_LINES_ABOVE_HEADER), 1):
-        line = line[:SAMPLE_BYTES]
-        first = first or line.strip()
-        for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
-            names = field_names(next(split([line], delimiter)))
-            if any(name in wanted for name in names):
-                return number, delimiter, names
-    if not first:
-        raise RejectedError("empty", "the file is empty")
-    raise no_columns(wanted, first[:200])
+    return max(map(len, cells)) < MAX_NAME_CHARACTERS and field_names(cells) == names
 
 
 def no_columns(wanted: Collection[str], found: str) -> RejectedError:
-    return RejectedError("no_columns", f"no column is named {' or '.join(wanted)}; found: {found}")
+    detail = f"no column is named {' or '.join(wanted)}; found: {found[:200]}"
+    return RejectedError("no_columns", detail)
 
 
-def parquet_rows(file: IO[bytes], wanted: Collection[str], row_groups: range | None) -> Rows:
+def parquet_rows(
+    file: IO[bytes], wanted: Collection[str], row_groups: range | None, columns: Columns
+) -> Rows:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -182,10 +186,10 @@ def parquet_rows(file: IO[bytes], wanted: Collection[str], row_groups: range | N
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         weight = sum(group.total_byte_size for group in groups)
         check_packing(size_of(file), weight, harmless=2 * MAX_ROW_CHARACTERS)
-        columns = table.schema_arrow.names
-        names = field_names(columns)
+        header = table.schema_arrow.names
+        names = columns.name(header)
         if not any(name in wanted for name in names):
-            raise no_columns(wanted, ", ".join(columns))
+            raise no_columns(wanted, ", ".join(header))
         batches = table.iter_batches(PARQUET_BATCH_ROWS, row_groups, use_threads=False)
         records = (row for batch in batches for row in batch.rename_columns(names).to_pylist())
         for number, record in enumerate(records, 1):

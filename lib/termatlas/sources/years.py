@@ -29,6 +29,7 @@ NOT_A_YEAR = re.compile(
 )
 # In a folder's name, a whole date says when it was filled.
 DATE = re.compile(r"\d{4}[-._]\d\d[-._]\d\d|\d\d[-._]\d\d[-._]\d{4}")
+GLUED_DATE = re.compile(r"(?<!\d)(\d{4})[01]\d[0-3]\d(?!\d)")
 WORD = re.compile(r"[^\W\d_]{2}")
 FOUR_DIGITS = re.compile(r"(?<!\d)\d{4}(?!\d)")
 
@@ -65,8 +66,10 @@ def year_in_name(name: str) -> int | None:
 
 
 def year_in_field(value: object) -> int | None:
-    """2019, 2019.0, "2019 г.", "2 019" and "31.05.2019" are all 2019."""
-    text = re.sub(r"^([12])[\s,.'](\d{3})(?!\d)", r"\1\2", str(value).strip())
+    """2019, 2019.0, "2019 г.", "2 019", 20190531 and "31.05.2019" are all 2019."""
+    text = str(value).strip()
+    if len(text) > len("2019"):
+        text = GLUED_DATE.sub(r"\1", re.sub(r"^([12])[\s,.'](\d{3})(?!\d)", r"\1\2", text))
     return only_year(text, FIRST_YEAR)
 
 

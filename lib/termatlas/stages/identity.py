@@ -14,9 +14,11 @@ from pyspark.sql import functions as F
 
 from termatlas.sources import duplicates
 from termatlas.stages.cluster import collect, mapped
-from termatlas.store.schemas import INT, LONG, TEXT, schema
+from termatlas.store.schemas import FLAG, INT, LONG, TEXT, schema
 
-PAPERS = schema(number=LONG, paper_id=TEXT, year=INT, length=LONG, signature=pa.binary())
+PAPERS = schema(
+    number=LONG, paper_id=TEXT, year=INT, length=LONG, has_text=FLAG, signature=pa.binary()
+)
 PAIRS = schema(number=LONG, other=LONG)
 BANDS = schema(number=LONG, likeness=LONG, bands=pa.list_(LONG))
 
@@ -42,7 +44,10 @@ def new_ids(papers: DataFrame) -> dict[int, str]:
 
 
 def originals(papers: DataFrame) -> dict[int, tuple[int, str]]:
-    """For each duplicate, the number and id of the version that counts: earliest, then longest."""
+    """For each duplicate, the number and id of the version that counts: earliest, then longest.
+
+    A record that is only a title never stands for one that has more.
+    """
     pairs = version_pairs(papers)
     if not len(pairs):
         return {}
@@ -50,7 +55,7 @@ def originals(papers: DataFrame) -> dict[int, tuple[int, str]]:
     members = pa.table({"number": number, "group": group}).to_pandas()
     versions = papers.join(F.broadcast(papers.sparkSession.createDataFrame(members)), "number")
     best_first = Window.partitionBy("group").orderBy(
-        F.asc_nulls_last("year"), F.desc("length"), "paper_id", "number"
+        F.desc("has_text"), F.asc_nulls_last("year"), F.desc("length"), "paper_id", "number"
     )
     kept = (F.first(name).over(best_first) for name in ("number", "paper_id"))
     found = versions.select("number", *kept).collect()
@@ -67,6 +72,7 @@ def version_pairs(papers: DataFrame) -> pa.Table:
 def candidate_pairs(signed: DataFrame) -> DataFrame:
     """Papers that agree in a band of their signatures."""
     bands = mapped(signed, with_bands, BANDS).withColumn("band", F.explode("bands")).drop("bands")
+    bands = bands.where(F.col("band") != duplicates.NO_BAND)
     bucket = Window.partitionBy("band").orderBy("likeness", "number")
     following = (F.lead("number", step + 1).over(bucket) for step in range(BUCKET_REACH))
     near = bands.select("number", F.array(*following).alias("near"))
@@ -79,8 +85,7 @@ def with_bands(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
         signatures = duplicates.parsed(batch["signature"].to_pylist())
         bands = duplicates.bands(signatures)
         lists = pa.FixedSizeListArray.from_arrays(np.ravel(bands), bands.shape[1])
-        table = pa.table([batch["number"], duplicates.likeness(signatures), lists], BANDS.names)
-        yield table.filter(duplicates.is_comparable(signatures))
+        yield pa.table([batch["number"], duplicates.likeness(signatures), lists], BANDS.names)
 
 
 def only_versions(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

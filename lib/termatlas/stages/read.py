@@ -12,19 +12,27 @@ from termatlas.paper import Paper
 from termatlas.reading.ocr import ocr_version
 from termatlas.sources import load
 from termatlas.sources.duplicates import signature
-from termatlas.sources.kinds import is_records
+from termatlas.sources.fields import text_of
+from termatlas.sources.kinds import CONTENT_FIELDS
 from termatlas.sources.listing import InputFile
 from termatlas.sources.years import settle_year
 from termatlas.stages.reuse import Pool
-from termatlas.stages.shards import Documents, Records, document_shards, record_shards
+from termatlas.stages.shards import (
+    Documents,
+    Records,
+    document_shards,
+    files_of_records,
+    record_shards,
+)
 from termatlas.stages.stage import Run, Summary
 from termatlas.stages.versions import digest, stage_version
 from termatlas.store import parquet
-from termatlas.store.schemas import INT, LONG, TEXT, TEXTS, schema
+from termatlas.store.schemas import FLAG, INT, LONG, TEXT, TEXTS, schema
 
 BYTES = pa.binary()
 OUTLINE = {"digest": TEXT, "language": TEXT, "year": INT, "length": LONG, "signature": BYTES}
-OUTLINE |= {"paper_id": TEXT, "url": TEXT, "reason": TEXT, "detail": TEXT}
+OUTLINE |= {"has_text": FLAG, "paper_id": TEXT, "url": TEXT, "venue": TEXT}
+OUTLINE |= {"reason": TEXT, "detail": TEXT}
 # What the input's content alone decides. `paper` is JSON.
 ROWS = schema(key=TEXT, paper=BYTES, **OUTLINE)
 # The same rows, with what the input's place and the catalogue add.
@@ -85,10 +93,10 @@ def read(run: Run, files: list[InputFile], catalogued: dict[int, Row]) -> Readin
 
     def build(folder: UPath) -> Summary:
         scratch = folder / "records"
-        shards: list[Documents | Records] = [
-            *document_shards(file for file in files if not is_records(file.name)),
-            *record_shards(run.cluster, [file for file in files if is_records(file.name)], scratch),
-        ]
+        of_records = files_of_records(run.cluster, files)
+        records = record_shards(run.cluster, filter(of_records.__contains__, files), scratch)
+        documents = document_shards(file for file in files if file not in of_records)
+        shards: list[Documents | Records] = [*documents, *records]
         summary = pool.fill(run.cluster, [Order(shard) for shard in shards])
         jobs = [
             (shard, place, {file: known[file] for file in shard.files if file in known})
@@ -97,7 +105,7 @@ def read(run: Run, files: list[InputFile], catalogued: dict[int, Row]) -> Readin
         run.cluster.map(lambda job: write_inputs(*job), jobs)
         if scratch.exists():
             scratch.fs.rm(scratch.path, recursive=True)
-        return summary
+        return summary | {"columns": columns_used(records)}
 
     listed = [(file.source, file.name, file.size, file.fingerprint) for file in files]
     depends_on = [pool.folder.name, listed, sorted(catalogued.items())]
@@ -106,19 +114,32 @@ def read(run: Run, files: list[InputFile], catalogued: dict[int, Row]) -> Readin
     return Reading(digest([output.key, parts]), located(output.folder, parts))
 
 
+def columns_used(shards: list[Records]) -> list[Row]:
+    """For each group of files that have the same columns, the first one's name and their count."""
+    first_shards = {shard.file: shard for shard in reversed(shards)}
+    groups: dict[str, Row] = {}
+    for file, shard in reversed(first_shards.items()):
+        found = {"used": shard.columns.used(), "likely": shard.columns.likely()}
+        if not found["used"].keys().isdisjoint(CONTENT_FIELDS):
+            groups.setdefault(digest(found), found | {"file": file.name, "files": 0})["files"] += 1
+    return list(groups.values())
+
+
 def row_of(outcome: load.Loaded | load.Rejected) -> Row:
     if isinstance(outcome, load.Rejected):
         return {"reason": outcome.error.reason, "detail": outcome.error.detail}
-    paper = outcome.paper
+    paper, fields = outcome.paper, outcome.fields
     return {
         "paper": msgspec.json.encode(paper),
         "digest": content_digest(paper),
         "language": paper.language,
         "year": paper.year,
         "length": len(paper.text) + len(paper.tokens or ()),
-        "signature": signature(paper),
-        "paper_id": outcome.fields.get("id"),
-        "url": outcome.fields.get("url"),
+        "has_text": paper.has_text,
+        "signature": signature(paper, (text_of(fields.get("doi")) or "") if fields else None),
+        "paper_id": fields.get("id"),
+        "url": fields.get("url"),
+        "venue": fields.get("venue"),
     }
 
 

@@ -15,7 +15,8 @@ import pyarrow as pa
 from upath import UPath
 
 from termatlas.sources import load
-from termatlas.sources.kinds import suffix_of
+from termatlas.sources.columns import Columns
+from termatlas.sources.kinds import is_records, may_be_records, suffix_of
 from termatlas.sources.listing import InputFile
 from termatlas.sources.load import Loaded, Rejected
 from termatlas.sources.pieces import Piece
@@ -36,6 +37,7 @@ class Size(NamedTuple):
 
 OF_FILES, OF_RECORDS = Size(32, 4_000_000), Size(1000, 2_000_000)
 LEAST_FILL, MOST_FILL = 0.5, 1.5
+LOOKS_PER_TASK = 256
 RECORDS = schema(line=LONG, key=TEXT, record=pa.binary())
 
 
@@ -67,6 +69,7 @@ class Records:
     file: InputFile
     unpacked: UPath  # rows of RECORDS
     lines_before: int  # in the file's earlier pieces
+    columns: Columns  # of its piece
 
     @property
     def files(self) -> list[InputFile]:
@@ -86,6 +89,14 @@ class Records:
         return parquet.read_file(self.unpacked, [name])[name]
 
 
+def files_of_records(cluster: Cluster, files: list[InputFile]) -> set[InputFile]:
+    """Tasks look into those whose names do not tell."""
+    doubtful = [file for file in files if may_be_records(file.name)]
+    batches = [doubtful[at : at + LOOKS_PER_TASK] for at in range(0, len(doubtful), LOOKS_PER_TASK)]
+    found = cluster.map(lambda batch: list(filter(load.holds_records, batch)), batches)
+    return {file for file in files if is_records(file.name)}.union(*found)
+
+
 def document_shards(files: Iterable[InputFile]) -> list[Documents]:
     return list(map(Documents, cut(files, lambda file: (file.name, file.size), OF_FILES)))
 
@@ -100,17 +111,18 @@ def record_shards(cluster: Cluster, files: Iterable[InputFile], scratch: UPath) 
         zip((f for f, _ in pieces), unpacked, strict=True), itemgetter(0)
     ):
         lines_before = 0
-        for _, (parts, lines) in outcomes:
-            shards += [Records(part, file, path, lines_before) for part, path in parts]
+        for _, (parts, lines, columns) in outcomes:
+            shards += [Records(part, file, path, lines_before, columns) for part, path in parts]
             lines_before += lines
     return shards
 
 
 def unpack(
     file: InputFile, piece: Piece, folder: UPath, size: Size
-) -> tuple[list[tuple[str, UPath]], int]:
-    """The part and the file of each of the piece's shards, and the piece's count of lines."""
-    records = ((line, digest(data), data) for line, data in load.records(file, piece))
+) -> tuple[list[tuple[str, UPath]], int, Columns]:
+    """The part and the file of each of the piece's shards, its count of lines and its columns."""
+    columns = Columns()
+    records = ((line, digest(data), data) for line, data in load.records(file, piece, columns))
     shards = []
     for number, rows in enumerate(cut(records, lambda row: (row[1], len(row[2])), size)):
         table, path = (
@@ -119,7 +131,7 @@ def unpack(
         )
         parquet.write_file(table, path)
         shards.append((digest(table["key"].to_pylist()), path))
-    return shards, load.lines(file, piece)
+    return shards, load.lines(file, piece), columns
 
 
 def cut(

@@ -23,6 +23,7 @@ TABLES = {
         language=TEXT,
         title=TEXT,
         authors=TEXTS,
+        venue=TEXT,
         abstract=TEXT,
         author_keywords=TEXTS,
         other_title=TEXT,
