@@ -221,3 +221,44 @@ def test_every_input_is_loaded_or_rejected(tmp_path):
         "a.jsonl:1": "Queries",
     }
     assert found["a.jsonl:1"].fields["split"] == "dev"
+
+
+RUSSIAN_TITLE, ENGLISH_TITLE = "Исправление опечаток", "Spelling correction for queries"
+RUSSIAN_PROSE = "Мы собираем пары запросов, исправленных самими пользователями, и обучаем модель."
+
+
+@pytest.mark.parametrize("is_stated", [True, False])
+@pytest.mark.parametrize(
+    ("language", "title", "abstract"),
+    [("ru", RUSSIAN_TITLE, PROSE), ("en", ENGLISH_TITLE, RUSSIAN_PROSE)],
+)
+def test_an_abstract_in_the_other_language_is_the_other_abstract(
+    language, title, abstract, is_stated
+):
+    stated = {"language": language} if is_stated else {}
+    paper = record_paper({"title": title, "abstract": abstract} | stated)
+    assert paper == Paper(language, title, other_abstract=abstract)
+
+
+def test_swapped_abstracts_are_swapped_back():
+    paper = record_paper(
+        {"title": RUSSIAN_TITLE, "abstract": PROSE, "other_abstract": RUSSIAN_PROSE}
+    )
+    assert (paper.language, paper.abstract, paper.other_abstract) == ("ru", RUSSIAN_PROSE, PROSE)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"title": "ABBYY Compreno", "abstract": RUSSIAN_PROSE},
+        {"title": ENGLISH_TITLE, "abstract": PROSE, "language": "ru"},
+        {"title": ENGLISH_TITLE, "abstract": RUSSIAN_PROSE, "language": "ru"},
+        {"abstract": RUSSIAN_PROSE, "language": "en"},
+        {"title": RUSSIAN_TITLE, "abstract": f"{RUSSIAN_PROSE} {PROSE}", "language": "ru"},
+        {"title": RUSSIAN_TITLE, "abstract": PROSE, "other_abstract": "A second abstract."},
+    ],
+)
+def test_an_abstract_stays_if_it_may_be_the_papers_own_or_would_displace_another(record):
+    paper = record_paper(record)
+    assert paper.abstract == record["abstract"]
+    assert paper.other_abstract == record.get("other_abstract")

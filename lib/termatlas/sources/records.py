@@ -8,6 +8,7 @@ from typing import Any
 from upath import UPath
 
 from termatlas.errors import RejectedError
+from termatlas.letters import CYRILLIC, LATIN
 from termatlas.paper import LANGUAGES, Paper
 from termatlas.reading.front.keywords import list_language
 from termatlas.reading.fulltext import read_fulltext
@@ -26,6 +27,8 @@ PATH = re.compile(r"[/~]|\w+:[/\\]|.*\.(?:pdf|html?|docx|txt)$", re.IGNORECASE)
 NO_LANGUAGE = ("und", "unknown", "auto", "mixed", "multi", "mul", "other")
 LANGUAGE_SAMPLE_TOKENS = 500
 MAX_WORD_CHARACTERS = 100  # or one long word in many places would fill the memory
+MIN_TITLE_WORDS = 3  # a shorter title may be a name, such as "ABBYY Compreno" for a Russian paper
+MAX_QUOTED_SHARE = 0.25  # of an abstract's letters, in the other alphabet
 
 
 def iter_rows(path: UPath, piece: Piece = WHOLE, columns: Columns | None = None) -> Rows:
@@ -92,6 +95,11 @@ def record_paper(row: Row) -> Paper:
     if not tokens and not any(map(str.isalpha, sample)):
         raise RejectedError("empty", "the record has no words in text, abstract, title or tokens")
     language = record_language(stated_language(row, sample), sample)
+    other_abstract = line_of(repair_text(abstract_of(row.get("other_abstract"))))
+    own_text = " ".join([title or "", *(section.text for section in sections)])
+    own = telling_language(own_text, stated=language_of(row.get("language")))
+    if own and is_translation(abstract, own) and not is_translation(other_abstract or "", own):
+        language, abstract, other_abstract = own, other_abstract or "", abstract
     printed = {list_language(k) == language: k for k in reversed(summary_keywords + text_keywords)}
     return Paper(
         language,
@@ -102,10 +110,25 @@ def record_paper(row: Row) -> Paper:
         author_keywords=keywords_of(row.get("keywords")) or printed.get(True, []),
         sections=sections,
         other_title=plain_line(row.get("other_title")),
-        other_abstract=line_of(repair_text(abstract_of(row.get("other_abstract")))),
+        other_abstract=other_abstract,
         other_keywords=keywords_of(row.get("other_keywords")) or printed.get(False, []),
         tokens=tokens or None,
     )
+
+
+def telling_language(own_text: str, stated: str | None) -> str | None:
+    """The language of a title and text, if they are enough to tell and the record agrees."""
+    language = script_language(own_text)
+    if stated:
+        return stated if language == stated and own_text.strip() else None
+    return language if language == "ru" or len(own_text.split()) >= MIN_TITLE_WORDS else None
+
+
+def is_translation(abstract: str, language: str) -> bool:
+    """Whether it is all in the other language, apart from terms and examples."""
+    cyrillic, latin = len(CYRILLIC.findall(abstract)), len(LATIN.findall(abstract))
+    own = cyrillic if language == "ru" else latin
+    return own < MAX_QUOTED_SHARE * (cyrillic + latin) and detect_language(abstract) in LANGUAGES
 
 
 def tokens_of(value: Any) -> list[str]:
