@@ -16,6 +16,7 @@ LAYERS = [
     {"sources", "terms"},
     {"topics", "scraping"},
     {"keyphrases", "trends", "similar"},
+    {"subjects"},
     {"advice", "report", "export"},
     {"stages"},
     {"pipeline"},

@@ -45,6 +45,7 @@ from termatlas.stages.report import report
 from termatlas.stages.similar import similar
 from termatlas.stages.sparknlp import sparknlp
 from termatlas.stages.stage import Announce, Output, Run, Summary
+from termatlas.stages.subjects import subjects
 from termatlas.stages.topics import topics
 from termatlas.stages.trends import trends
 from termatlas.stages.tuning import tuning
@@ -158,8 +159,8 @@ def map_field(run: Run, corpus: Corpus, stop_list: list[str], grid: Grid | None)
         keep_tuning(run)
     modelled = topics(run, corpus, counted)
     trends(run, corpus, counted, modelled)
-    keyphrases(run, corpus, modelled)
-    similar(run, corpus, counted)
+    ranked = keyphrases(run, corpus, modelled)
+    subjects(run, corpus, counted, ranked, similar(run, corpus, counted))
 
 
 def keep_tuning(run: Run) -> None:

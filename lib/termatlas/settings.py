@@ -16,7 +16,7 @@ from termatlas.decoding import read_text
 from termatlas.errors import UserError
 from termatlas.paths import Location, is_local, locate
 
-MAX_TOPICS = 500
+MAX_TOPICS, MAX_SUBJECTS = 500, 200
 
 Positive = Annotated[int, Meta(ge=1)]
 
@@ -53,12 +53,17 @@ class SimilarSettings(Struct, frozen=True):
     bridge: Literal["projection", "translation", "vecmap", "aligned"] = "projection"
 
 
+class SubjectSettings(Struct, frozen=True):
+    count: Annotated[int, Meta(ge=2, le=MAX_SUBJECTS)] | Literal["auto"] = "auto"
+
+
 class Settings(Struct, frozen=True):
     seed: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0
     topics: TopicSettings = TopicSettings()
     morphology: MorphologySettings = MorphologySettings()
     keyphrases: KeyphraseSettings = KeyphraseSettings()
     similar: SimilarSettings = SimilarSettings()
+    subjects: SubjectSettings = SubjectSettings()
 
 
 FILE_KEYS = (

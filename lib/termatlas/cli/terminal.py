@@ -1,5 +1,6 @@
 """What a run shows as it goes, and when it ends."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -30,6 +31,7 @@ STAGE_NAMES = {
     "encode": "Encoding papers",
     "word2vec": "Training word vectors",
     "similar": "Finding similar papers",
+    "subjects": "Mapping subjects",
     "report": "Writing the report",
 }
 MAX_COLUMN_LINES = 10
@@ -65,8 +67,8 @@ def downloads() -> Iterator[Callable[[int, int], None]]:
 
 
 def show_summary(result: Result) -> None:
-    lines = [*topic_lines(result), "", *skipped_lines(result), *column_lines(result)]
-    lines += paper_lines(result)
+    lines = [*subject_lines(result), *topic_lines(result), ""]
+    lines += [*skipped_lines(result), *column_lines(result), *paper_lines(result)]
     lines += [*coverage_lines(result), *setting_lines(result), *advice_lines(result)]
     say(*lines, f"Report: {result.out / 'report' / 'index.html'}")
 
@@ -93,6 +95,28 @@ def show_tuning(result: Result) -> None:
     say(f"To use it, add to `termatlas run`: --config {tuned}")
 
 
+def subject_lines(result: Result) -> Iterator[str]:
+    subjects, areas = (result.table(name).to_pylist() for name in ("subjects", "areas"))
+    if not subjects:
+        yield from ("", "No subjects: too few papers have enough in common.")
+        return
+    yield from ("", "Areas and their subjects")
+    for area in areas:
+        yield f"Area {area['area']}  {area['share']:4.0%}  {both_labels(area)}"
+        for row in subjects:
+            if row["area"] == area["area"]:
+                trend = f" ({row['trend']})" if row["trend"] in ("rising", "falling") else ""
+                yield f"{row['subject']:>7}  {row['share']:5.1%}  {both_labels(row)}{trend}"
+    if rest := result.stage_summary("subjects")["unplaced"]:
+        yield f"Papers with no subject: {rest:,}."
+    if result.settings.subjects.count not in ("auto", len(subjects)):
+        yield f"These papers hold only {len(subjects)} subjects, fewer than subjects.count."
+
+
+def both_labels(row: dict[str, Any]) -> str:
+    return " | ".join(filter(None, (row["label_en"], row["label_ru"])))
+
+
 def topic_lines(result: Result) -> Iterator[str]:
     earlier = {
         (row["language"], row["topic"]): row["previous_topic"]
@@ -111,12 +135,13 @@ def topic_lines(result: Result) -> Iterator[str]:
 
 
 def skipped_lines(result: Result) -> Iterator[str]:
-    by_reason: dict[tuple[str, str], list[str]] = {}
-    for row in result.stage_summary("topics")["skipped"]:
-        scope = "all years" if row["scope"] == "all" else row["scope"]
-        by_reason.setdefault((row["language"], row["reason"]), []).append(scope)
-    for (language, reason), scopes in by_reason.items():
-        yield f"No {LANGUAGE_NAMES[language]} model for {', '.join(scopes)}: {reason}."
+    """The report lists the years, under Quality."""
+    skipped = result.stage_summary("topics")["skipped"]
+    for row in skipped:
+        if row["scope"] == "all":
+            yield f"No {LANGUAGE_NAMES[row['language']]} topics: {row['reason']}."
+    if years := Counter(LANGUAGE_NAMES[r["language"]] for r in skipped if r["scope"] != "all"):
+        yield f"Years too small for topics of their own: {listed(years)}."
 
 
 def column_lines(result: Result) -> Iterator[str]:

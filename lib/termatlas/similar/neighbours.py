@@ -6,11 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from termatlas.similar.uses import numbers
-from termatlas.store.schemas import INT, REAL, TEXT, schema
+from termatlas.store.schemas import INT, TEXT, schema
 
 VECTOR = pa.list_(pa.float32())
 VECTORS = schema(paper_id=TEXT, language=TEXT, year=INT, vector=VECTOR, words=INT)
-LINKS = schema(paper_id=TEXT, other_id=TEXT, other_language=TEXT, cosine=REAL)
 LINKS_PER_LANGUAGE, NEIGHBOURS, OTHER_LANGUAGE_NEIGHBOURS = 16, 10, 5
 MIN_COSINE = 0.05  # what papers with nothing in common reach by chance
 TRANSLATION_LOSS = 1.4

@@ -1,9 +1,11 @@
 """The papers that count, in shards of about equal size: what the stages after `analyse` read."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from upath import UPath
@@ -44,6 +46,11 @@ class Corpus:
     key: str  # changes with any paper, its year or its analysis
     shards: list[Shard]
     counts: dict[str, dict[int | None, int]]  # papers by language and year
+
+
+def sample_places(paper_ids: pa.ChunkedArray) -> np.ndarray:
+    """From 0 to 1, by a hash: shards do not matter to a sample, and a refresh keeps most of it."""
+    return np.array([zlib.crc32(name.encode()) for name in paper_ids.to_pylist()]) / 2**32
 
 
 def by_language(table: pa.Table) -> Iterator[tuple[str, pa.Table]]:

@@ -1,6 +1,5 @@
 """Stage `keyphrases`: ranks each paper's stored candidates, by a tally of the corpus."""
 
-import zlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 
@@ -19,7 +18,7 @@ from termatlas.keyphrases.tally import Tally, tally_of
 from termatlas.keyphrases.topical import ONE_TOPIC, WordTopics, topical
 from termatlas.settings import KeyphraseSettings
 from termatlas.stages.cluster import Cluster, collect, mapped, together, write_groups
-from termatlas.stages.corpus import Corpus, Shard
+from termatlas.stages.corpus import Corpus, Shard, sample_places
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.stages.versions import file_version
 from termatlas.store import parquet
@@ -58,10 +57,8 @@ def keyphrases(run: Run, corpus: Corpus, topics: Output) -> Output:
 
 
 def is_sampled(roster: pa.Table, shares: dict[str, float]) -> np.ndarray:
-    """Decided by a paper's id, so that it does not depend on the shards."""
-    papers = zip(roster["paper_id"].to_pylist(), roster["language"].to_pylist(), strict=True)
-    drawn = [zlib.crc32(name.encode()) < shares[language] * 2**32 for name, language in papers]
-    return np.array(drawn, bool)
+    share = [shares[language] for language in roster["language"].to_pylist()]
+    return sample_places(roster["paper_id"]) < share
 
 
 def corpus_tally(cluster: Cluster, corpus: Corpus, shares: dict[str, float]) -> pa.Table:

@@ -7,7 +7,6 @@ its papers with those of the cells around it. A corpus that is its own sample ne
 
 import io
 import json
-import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
@@ -23,13 +22,13 @@ from termatlas.settings import Settings
 from termatlas.similar import cells, neighbours
 from termatlas.similar.dictionary import TermPair, dictionary_files, in_lemmas, read_dictionary
 from termatlas.similar.labels import labeller
-from termatlas.similar.neighbours import LINKS, VECTOR, VECTORS, Links, as_matrix, vector_column
+from termatlas.similar.neighbours import VECTOR, VECTORS, Links, as_matrix, vector_column
 from termatlas.similar.shared_terms import shared_terms
 from termatlas.similar.space import Space, fit_space, load_space, save_space, word_translations
 from termatlas.similar.translations import KeywordLists, keyword_lists, mine_translations
 from termatlas.similar.uses import PAPER_TERMS, paper_terms, terms_table, word_counts
 from termatlas.stages.cluster import Cluster, together, write_groups
-from termatlas.stages.corpus import Corpus, Shard
+from termatlas.stages.corpus import Corpus, Shard, sample_places
 from termatlas.stages.similar_methods import Arrays, Method, choose_method
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.stages.versions import file_version
@@ -113,9 +112,8 @@ class Job:
         return parquet.read_file(parquet.part_file(self.folder / "terms", shard))
 
     def sampled(self, papers: pa.Table) -> pa.Table:
-        """By a hash of the id, so that shards do not matter and a refresh keeps most of it."""
-        hashes = [zlib.crc32(name.encode()) / 2**32 for name in papers["paper_id"].to_pylist()]
-        place = np.array(hashes) * [self.totals[name] for name in papers["language"].to_pylist()]
+        totals = [self.totals[name] for name in papers["language"].to_pylist()]
+        place = sample_places(papers["paper_id"]) * totals
         is_extra = (place >= SAMPLED_PAPERS) & (place < GLOSSARY_PAPERS)
         extra = papers.filter(is_extra).select(["paper_id", "keywords"]).drop_null()
         chosen = [papers.filter(place < SAMPLED_PAPERS), extra]
@@ -197,8 +195,6 @@ class Job:
         name = cell.stem.removeprefix("part-")
         ids, other_ids = members["paper_id"], others["paper_id"]
         languages = others["language"].take(links.other)
-        columns = [ids.take(links.paper), other_ids.take(links.other), languages, links.cosine]
-        parquet.write_part(pa.table(columns, schema=LINKS), self.folder / "links", name)
 
         language = members["language"][0].as_py()
         found = neighbours.ranked(links, languages.to_numpy() != language)

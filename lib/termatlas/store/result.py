@@ -48,6 +48,12 @@ class Result:
 
     def table_folder(self, name: str) -> UPath:
         tables = self.manifest["tables"]
+        if (
+            name in STAGE_TABLES["subjects"]
+            and name not in tables
+            and self.manifest["counts"]["papers"]
+        ):
+            raise UserError(f"{self.out} is from before subjects. Run termatlas into it again.")
         if name not in tables:
             raise UserError(
                 f"{self.out} has no table {name}. The nearest is {nearest(name, tables)}."

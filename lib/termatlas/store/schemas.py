@@ -92,6 +92,20 @@ TABLES = {
     "similar": NEIGHBOURS,
     "similar_other_language": NEIGHBOURS,
     "translations": schema(ru=TEXT, en=TEXT, ru_term=TEXT, en_term=TEXT, papers=INT, score=REAL),
+    "subjects": schema(
+        subject=INT,
+        area=INT,
+        label_ru=TEXT,
+        label_en=TEXT,
+        papers=INT,
+        share=REAL,
+        trend=TEXT,
+        slope=REAL,
+        q_value=REAL,
+    ),
+    "areas": schema(area=INT, label_ru=TEXT, label_en=TEXT, papers=INT, share=REAL),
+    "paper_subjects": schema(paper_id=TEXT, subject=INT, area=INT, x=REAL, y=REAL),
+    "subject_trends": schema(subject=INT, year=INT, papers=INT, share=REAL),
     "tuning": schema(
         language=TEXT,
         count=INT,
@@ -112,5 +126,6 @@ STAGE_TABLES = {
     "trends": ("topic_trends", "topic_links", "term_trends", "glossary", "stop_suggestions"),
     "keyphrases": ("keyphrases",),
     "similar": ("similar", "similar_other_language", "translations"),
+    "subjects": ("subjects", "areas", "paper_subjects", "subject_trends"),
     "tuning": ("tuning",),
 }

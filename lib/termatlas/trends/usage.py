@@ -70,13 +70,17 @@ def sum_usage(
 ) -> Usage:
     """`tested` marks the `years` that count toward a trend."""
     uses = papers.counts.sign().astype(np.int32)
-    band = np.log2(np.diff(uses.indptr) + 1).astype(int).clip(max=LENGTH_BANDS - 1)
+    band = length_bands(np.diff(uses.indptr))
     in_year = csr_array(years[:, None] == papers.years, dtype=np.int32)
     in_band = np.arange(LENGTH_BANDS)[:, None] == band
     in_tested_band = csr_array(in_band & np.isin(papers.years, years[tested]))
     return Usage(
         in_year @ in_band.T, in_year @ uses, in_tested_band @ uses, top_uses(papers, glossary)
     )
+
+
+def length_bands(distinct_terms: np.ndarray) -> np.ndarray:
+    return np.log2(distinct_terms + 1).astype(int).clip(max=LENGTH_BANDS - 1)
 
 
 def top_uses(papers: CountedPapers, terms: list[int]) -> list[list[Use]]:

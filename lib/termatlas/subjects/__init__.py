@@ -1,0 +1,1 @@
+"""One map for both languages: subjects, their areas, and each paper's place."""
