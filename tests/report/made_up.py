@@ -56,6 +56,8 @@ def made_up(
         for scope in ["all", *map(str, years)]:
             add_model(tables, {"language": language, "scope": scope}, topics, terms[language])
         add_courses(tables, language, years, topics, terms[language])
+    if topics:
+        add_subjects(tables, [(terms["ru"][0], terms["en"][0]), (terms["ru"][-1], None)])
     for ru, en in zip(terms["ru"], terms["en"], strict=True):
         pair = {"ru": ru, "en": en, "ru_term": ru, "en_term": en, "papers": 2, "score": 1.0}
         tables["translations"].append(pair)
@@ -98,6 +100,21 @@ def add_model(tables, model, count, terms):
                 | {"topic": topic + 1, "term": term, "display": term, "listed": True}
                 | {"probability": probability, "lift": lift, "count": 400 * probability}
             )
+
+
+def add_subjects(tables, labels):
+    """A subject for each pair of labels, with a third of the papers of every year, in one area."""
+    by_year = Counter(paper["year"] for paper in tables["papers"])
+    size = {"papers": len(tables["papers"]) // 3, "share": 1 / 3}
+    for subject, (ru, en) in enumerate(labels, 1):
+        row = {"area": 1, "label_ru": ru, "label_en": en} | size
+        tables["subjects"].append(row | {"subject": subject, "trend": "rising"})
+        tables["subject_trends"] += [
+            {"subject": subject, "year": year, "papers": papers // 3, "share": 1 / 3}
+            for year, papers in by_year.items()
+            if year
+        ]
+    tables["areas"].append(row)
 
 
 def add_courses(tables, language, years, topics, terms):

@@ -22,6 +22,7 @@ SCRIPTS = [
     "parts.js",
     "charts.js",
     "courses.js",
+    "subjects.js",
     "flow.js",
     "ldavis.js",
     "search.js",

@@ -2,9 +2,21 @@
 "use strict";
 
 const THIN_YEAR = 5;
+const BOTH_LANGUAGES = null;
 
-const yearCounts = (language) =>
-  summary.paper_counts.filter((row) => row.language === language && row.year != null);
+function yearCounts(language) {
+  const rows = summary.paper_counts.filter((row) =>
+    [row.language, BOTH_LANGUAGES].includes(language),
+  );
+  const byYear = groupBy(rows, ({ year }) => year);
+  return paperYears()
+    .filter((year) => byYear.has(year))
+    .map((year) => ({ year, papers: d3.sum(byYear.get(year), ({ papers }) => papers) }));
+}
+
+/** A theme that moves to the other language falls in this one, so a title must say whose it is. */
+const ofLanguage = (language, title) =>
+  corpusLanguages().length > 1 ? t(`only.${language}`, title) : title;
 
 /** A share of two papers is noise, so where many years are that thin the charts count papers. */
 function hasThinYears(language) {
@@ -40,6 +52,7 @@ function topicCourseCard(topics, options) {
   const fillsAll = !isThin && topics.length > 1;
   return seriesCard({
     ...options,
+    title: ofLanguage(language, options.title),
     note: t(isThin ? "course.papers" : "course.shares"),
     rows: () => topics.flatMap(trends),
     series,

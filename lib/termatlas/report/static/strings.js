@@ -44,6 +44,31 @@ const STRINGS = {
   "in.ru": ["{0} in Russian", "{0} на русском"],
   "in.en": ["{0} in English", "{0} на английском"],
   nSetAside: ["{0} set aside", "отложено: {0}"],
+  area: ["Area", "Направление"],
+  areas: ["Areas", "Направления"],
+  "areas.note": ["Papers with no subject: {0}", "Статей вне рубрик: {0}"],
+  "areas.both": [
+    "Both languages together. Papers with no subject: {0}",
+    "На обоих языках вместе. Статей вне рубрик: {0}",
+  ],
+  areaCourse: ["Areas over the years", "Направления по годам"],
+  "areaCourse.shares": [
+    "Share of all the year’s papers. The rest have no subject.",
+    "Доля среди всех статей года. Остальные не вошли в рубрики.",
+  ],
+  subject: ["Subject", "Рубрика"],
+  subjects: ["Subjects", "Рубрики"],
+  "subjects.note": [
+    "The largest first, each with its area’s number. A rise or fall is marked if chance does not explain it.",
+    "Сначала крупные, с номером направления. Рост и спад отмечены, если их не объясняет случайность.",
+  ],
+  shareByYear: ["Share by year", "Доля по годам"],
+  oneLanguage: [
+    "Topics and terms count one language at a time. What falls in one may only have moved to the other.",
+    "Темы и термины считаются для каждого языка отдельно. Спад в одном может означать переход на другой.",
+  ],
+  "only.ru": ["{0}: Russian papers only", "{0}: только статьи на русском"],
+  "only.en": ["{0}: English papers only", "{0}: только статьи на английском"],
   "topics.note": ["Over all years, by their share of the text", "За все годы, по доле в тексте"],
   noModels: [
     "There are too few papers or terms for a topic model.",

@@ -1,4 +1,4 @@
-// What the field is about, in one screen.
+// What the field is about: its subjects first, and then each language's topics and terms.
 "use strict";
 
 const OVERVIEW_TERMS = 7;
@@ -11,7 +11,11 @@ views.overview = async (parameters) => {
   const course = topics.length > 0 && topicCourseCard(topics, head);
   const movers = ["rising", "falling"].map((trend) => moversCard(language, trend)).filter(Boolean);
   return [
-    pageHead(t("atlas"), corpusFacts(), languageSwitch(languages, language)),
+    pageHead(t("atlas"), corpusFacts()),
+    el("div.columns", areasCard(), areaCourseCard()),
+    subjectsCard(),
+    corpusLanguages().length > 1 &&
+      el("div.page-head", el("p.lead", t("oneLanguage")), languageSwitch(languages, language)),
     el(
       "div.columns",
       topics.length ? topicsCard(topics) : card({ title: t("topics") }, noModels()),
@@ -74,7 +78,7 @@ function topicsCard(topics) {
     );
   return card(
     {
-      title: t("topics"),
+      title: ofLanguage(topics[0].language, t("topics")),
       note: t("topics.note"),
       name: `topics-${topics[0].language}`,
       rows: () => topics,
@@ -107,7 +111,7 @@ function moversCard(language, trend) {
   if (!terms.length) return null;
   return card(
     {
-      title: t(`movers.${trend}`),
+      title: ofLanguage(language, t(`movers.${trend}`)),
       note: t(hasThinYears(language) ? "termCourse.papers" : "termCourse.shares"),
       name: `${trend}-${language}`,
       rows: () => terms,

@@ -182,7 +182,7 @@ function termCourseCard({ language, display, topic, course }) {
   const series = [{ name: display, colour: topic ? topicColour(topic) : "var(--neutral)", points }];
   const isThin = hasThinYears(language);
   return seriesCard({
-    title: t(isThin ? "termCourse.papers" : "termCourse.shares"),
+    title: ofLanguage(language, t(isThin ? "termCourse.papers" : "termCourse.shares")),
     name: "term-trend",
     rows: () => points.map(({ x, papers, share }) => ({ term: display, year: x, papers, share })),
     series,

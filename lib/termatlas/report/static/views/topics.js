@@ -209,7 +209,8 @@ function flowCard(title, flow) {
       (link) => flow.years.includes(link.year) || flow.years.includes(link.next_year),
     );
   const chart = flowChart({ label: title, ...flow });
-  return card({ title, note: t("flow.note"), name: `topic-links-${flow.language}`, rows, chart });
+  const head = { title: ofLanguage(flow.language, title), note: t("flow.note") };
+  return card({ ...head, name: `topic-links-${flow.language}`, rows, chart });
 }
 
 function typicalCard({ language, scope, topic, typical_papers }, catalogue) {
