@@ -49,7 +49,8 @@ def subjects(
 
 
 def by_shards(cluster: Cluster, job: "Job") -> Summary:
-    shared = cluster.session.sparkContext.broadcast(cluster.call(lambda: job.fit(job.sample())))
+    sample = pa.concat_tables(cluster.map(job.sample, job.shards))
+    shared = cluster.session.sparkContext.broadcast(cluster.call(lambda: job.fit(sample)))
     placed = cluster.frame(
         lambda shard: with_shard(shared.value.place(job.papers(shard)), shard), job.shards, PLACED
     ).persist()
@@ -77,7 +78,7 @@ class Job:
     share: float  # of the papers, in the sample
 
     def all_at_once(self) -> Summary:
-        papers = self.sample()
+        papers = pa.concat_tables(map(self.sample, self.shards))
         atlas = self.fit(papers)
         placed = with_shard(atlas.place(papers), "0")
         counts = placed.group_by(list(GROUPS)).aggregate([([], "count_all")])
@@ -90,13 +91,10 @@ class Job:
         terms = parquet.read_file(parquet.part_file(self.similar / "terms", shard))
         return table.append_column("terms", terms["terms"]).append_column("counts", terms["counts"])
 
-    def sample(self) -> pa.Table:
-        parts = []
-        for shard in self.shards:
-            papers = self.papers(shard)
-            papers = papers.filter(sample_places(papers["paper_id"]) < self.share)
-            parts.append(papers.append_column("keyphrases", self.best_phrases(shard, papers)))
-        return pa.concat_tables(parts)
+    def sample(self, shard: str) -> pa.Table:
+        papers = self.papers(shard)
+        papers = papers.filter(sample_places(papers["paper_id"]) < self.share)
+        return papers.append_column("keyphrases", self.best_phrases(shard, papers))
 
     def best_phrases(self, shard: str, papers: pa.Table) -> pa.Array:
         rows = parquet.read_file(parquet.part_file(self.keyphrases / "keyphrases", shard))
