@@ -31,7 +31,7 @@ from termatlas.settings import (
 from termatlas.similar import check_settings as check_similar_settings
 from termatlas.sources.catalogue import catalogue_entries
 from termatlas.sources.listing import list_inputs, printable
-from termatlas.stages.analyse import analyse
+from termatlas.stages.analyse import analyse, corpus_of
 from termatlas.stages.changes import changes
 from termatlas.stages.cluster import Cluster
 from termatlas.stages.collocations import collocations
@@ -108,10 +108,12 @@ def run_pipeline(
     with exclusive(folder) as confirm_held, Cluster(settings, input_bytes) as cluster:
         run = Run(folder, settings, cluster, whole_result(folder), announce)
         was_read = read(run, listing.files, catalogued)
-        registered = papers(run, was_read, unmatched)
+        registered, analysed = cluster.both(
+            lambda: papers(run, was_read, unmatched), lambda: analyse(run, was_read)
+        )
         if not registered.summary["papers"]:
             refuse_empty(run, inputs)
-        map_field(run, analyse(run, was_read, registered), stop_list, grid)
+        map_field(run, corpus_of(was_read, registered, *analysed), stop_list, grid)
         site = build_report(run, as_result(run, inputs))
 
         result = as_result(run, inputs)
@@ -150,17 +152,29 @@ def check_settings(settings: Settings) -> None:
 
 
 def map_field(run: Run, corpus: Corpus, stop_list: list[str], grid: Grid | None) -> None:
-    words = sparknlp(run, corpus) if run.settings.morphology.engine == "sparknlp" else corpus
-    settled = lemmas(run, words)
-    counted = count(run, words, settled, collocations(run, words, settled), stop_list)
+    both, needs_topics = run.cluster.both, run.settings.keyphrases.method == "topical"
+    counted, ranked = both(
+        lambda: count_terms(run, corpus, stop_list),
+        lambda: None if needs_topics else keyphrases(run, corpus),
+    )
     if grid:
         tuning(run, corpus, counted, grid)
     else:
         keep_tuning(run)
-    modelled = topics(run, corpus, counted)
-    trends(run, corpus, counted, modelled)
-    ranked = keyphrases(run, corpus, modelled)
-    subjects(run, corpus, counted, ranked, similar(run, corpus, counted))
+    modelled, placed = both(
+        lambda: topics(run, corpus, counted), lambda: similar(run, corpus, counted)
+    )
+    phrases = ranked or keyphrases(run, corpus, modelled)
+    both(
+        lambda: trends(run, corpus, counted, modelled),
+        lambda: subjects(run, corpus, counted, phrases, placed),
+    )
+
+
+def count_terms(run: Run, corpus: Corpus, stop_list: list[str]) -> Output:
+    words = sparknlp(run, corpus) if run.settings.morphology.engine == "sparknlp" else corpus
+    settled = lemmas(run, words)
+    return count(run, words, settled, collocations(run, words, settled), stop_list)
 
 
 def keep_tuning(run: Run) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 import pyarrow as pa
+from upath import UPath
 
 from termatlas.paper import Paper
 from termatlas.stages.corpus import Corpus, Shard
@@ -13,11 +14,15 @@ from termatlas.stages.versions import digest
 from termatlas.store import parquet
 
 
-def analyse(run: Run, reading: Reading, papers: Output) -> Corpus:
+def analyse(run: Run, reading: Reading) -> tuple[Output, list[UPath]]:
+    """Also gives each shard's file."""
     informal = run.settings.keyphrases.informal
     read_files = [shard.rows_file for shard in reading.shards]
     work = partial(analyses, informal=informal)
-    analysed, files = paper_by_paper(run, "analyse", informal, read_files, work)
+    return paper_by_paper(run, "analyse", informal, read_files, work)
+
+
+def corpus_of(reading: Reading, papers: Output, analysed: Output, files: list[UPath]) -> Corpus:
     rosters = papers.folder / "roster"
     shards = [
         Shard(shard.name, languages, shard.rows_file, parquet.part_file(rosters, shard.name), file)

@@ -6,7 +6,9 @@ What must be summed, joined or grouped across shards goes to a DataFrame as Arro
 
 import math
 import os
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import groupby
@@ -23,8 +25,10 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+Other = TypeVar("Other")
 
 ITEMS_PER_TASK = 24
+CANCEL_SECONDS = 0.1
 
 
 class Cluster:
@@ -60,6 +64,26 @@ class Cluster:
     def call(self, work: Callable[[], Outcome]) -> Outcome:
         """One task, for work whose memory the driver should not hold."""
         return self.map(lambda _: work(), [None])[0]
+
+    def both(self, one: Callable[[], Outcome], other: Callable[[], Other]) -> tuple[Outcome, Other]:
+        """Side by side, so that the cores have the tasks of one while Spark plans for the other."""
+        if "session" not in vars(self):  # either may need none, and only this thread may start it
+            return one(), other()
+        context, group = self.session.sparkContext, f"termatlas-{uuid.uuid4().hex}"
+
+        def beside() -> Other:
+            context.setLocalProperty("spark.scheduler.pool", "beside")
+            context.setJobGroup(group, "termatlas")
+            return other()
+
+        with ThreadPoolExecutor(max_workers=1) as thread:
+            running = thread.submit(beside)
+            try:
+                return one(), running.result()
+            finally:
+                while not running.done():
+                    context.cancelJobGroup(group)
+                    wait([running], CANCEL_SECONDS)
 
     def frame(
         self, emit: Callable[[Item], pa.Table], items: Sequence[Item], schema: pa.Schema

@@ -25,6 +25,9 @@ Outcome = TypeVar("Outcome")
 OUR_WORKERS = "TERMATLAS_OWNS_WORKERS"  # set for the workers of a session that we started
 
 
+NEW_OBJECTS_PER_COLLECTION = 50_000
+
+
 def spark_schema(schema: pa.Schema) -> StructType:
     return from_arrow_schema(schema)
 
@@ -117,3 +120,4 @@ def tidy_worker() -> None:
     # It also collects garbage, which need not visit the lexicons each time.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)

@@ -35,13 +35,14 @@ TALLY_FILE = "tally.parquet"
 Scored = Iterator[tuple[CandidateBatch, np.ndarray]]
 
 
-def keyphrases(run: Run, corpus: Corpus, topics: Output) -> Output:
-    settings, is_topical = run.settings.keyphrases, run.settings.keyphrases.method == "topical"
+def keyphrases(run: Run, corpus: Corpus, topics: Output | None = None) -> Output:
+    """`topics` is for the method "topical" alone."""
+    settings = run.settings.keyphrases
     totals = {language: sum(years.values()) for language, years in corpus.counts.items()}
     shares = {language: SAMPLE_PAPERS / max(total, 1) for language, total in totals.items()}
 
     def build(folder: UPath) -> Summary:
-        if is_topical:
+        if topics:
             write_mixtures(run.cluster, corpus, topics.folder, folder / "mixtures")
             score = partial(score_by_topics, topics.folder, folder / "mixtures")
         else:
@@ -53,7 +54,7 @@ def keyphrases(run: Run, corpus: Corpus, topics: Output) -> Output:
         return {"method": settings.method, "keyphrases": sum(written)}
 
     ranker = file_version(settings.ranker)
-    return run.stage("keyphrases", [corpus.key, settings, ranker, is_topical and topics.key], build)
+    return run.stage("keyphrases", [corpus.key, settings, ranker, topics and topics.key], build)
 
 
 def is_sampled(roster: pa.Table, shares: dict[str, float]) -> np.ndarray:

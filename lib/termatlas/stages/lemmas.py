@@ -24,7 +24,7 @@ FORMS = schema(language=TEXT, form=TEXT, lemma=TEXT, count=LONG)
 LEMMAS = schema(language=TEXT, lemma=TEXT, same_as=TEXT, count=LONG)
 FILE = "lemmas.parquet"
 
-SHARED_LETTERS = 2  # the variants of a lemma start alike, so they meet in one group
+SHARED_LETTERS = 1  # the variants of a lemma start alike, so they meet in one group
 SEEN_ONCE = ""  # every worker holds the table, so these lemmas are counted under one name
 
 

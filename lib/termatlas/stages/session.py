@@ -28,6 +28,7 @@ EVERYWHERE = {
     "spark.ui.showConsoleProgress": "false",
     # Tasks fetch their own input, so waiting for a particular executor gains nothing.
     "spark.locality.wait": "0",
+    "spark.scheduler.mode": "FAIR",  # for stages that run side by side
     f"spark.executorEnv.{internals.OUR_WORKERS}": "1",
 }
 ON_ONE_MACHINE = {
@@ -46,10 +47,16 @@ FOR_QUERIES = {
     "spark.sql.execution.pyspark.udf.simplifiedTraceback.enabled": "false",
 }
 INPUT_BYTES_PER_PARTITION = 50_000_000
-BUSY_JVM = "-XX:+UseParallelGC -Xmn400m"  # unbounded, the young generation takes over a gigabyte
+BUSY_JVM = "-XX:+UseParallelGC"
 LIGHT_JVM = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1"
-# Spark loads some twenty thousand classes, all from its own jars.
-QUICK_START = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+QUICK_JVM = (
+    # Spark loads some twenty thousand classes, all from its own jars.
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:MetaspaceSize=256m",
+    # Growing the heap costs full collections, and unbounded its young part takes over a gigabyte.
+    "-Xms800m -Xmn400m",
+    "-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages",  # which only Linux has
+    "-Darrow.enable_unsafe_memory_access=true -Darrow.enable_null_check_for_get=false",
+)
 LARGE_INPUT_BYTES = 100_000_000  # far below what makes `auto` choose MLlib
 
 ERROR_LINE = re.compile(r"^(?:: )?([\w.]*(?:Error|Exception)): (.*)$", re.MULTILINE)
@@ -115,7 +122,7 @@ def jvm_options(settings: Settings, input_bytes: int) -> str:
         or settings.similar.method == "vectors"
         or input_bytes > LARGE_INPUT_BYTES
     )
-    return f"{BUSY_JVM if computes else LIGHT_JVM} {QUICK_START}"
+    return " ".join([BUSY_JVM if computes else LIGHT_JVM, *QUICK_JVM])
 
 
 def new_context() -> SparkContext:
