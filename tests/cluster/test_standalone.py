@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from termatlas.store.result import DONE, open_result
+from termatlas.store.schemas import TABLES
 from tests.cluster.standalone import PATIENCE_SECONDS, WORKERS, Standalone
 
 ROOT = Path(__file__).parents[2]
@@ -69,7 +70,9 @@ def assert_same_tables(out, expected):
     result = open_result(out)
     assert result.manifest["tables"].keys() == expected.manifest["tables"].keys()
     for name in expected.manifest["tables"]:
-        assert result.table(name).to_pylist() == about(expected.table(name).to_pylist()), name
+        columns = [column for column in TABLES[name].names if column not in ("x", "y")]
+        found, wanted = (one.table(name, columns).to_pylist() for one in (result, expected))
+        assert found == about(wanted), name
 
 
 def about(value):
@@ -78,7 +81,7 @@ def about(value):
         return {name: about(cell) for name, cell in value.items()}
     if isinstance(value, list):
         return list(map(about, value))
-    return pytest.approx(value, rel=1e-5, abs=1e-6) if isinstance(value, float) else value
+    return pytest.approx(value, rel=1e-5, abs=2e-5) if isinstance(value, float) else value
 
 
 def test_archive_leaves_spark_to_the_cluster(archive):

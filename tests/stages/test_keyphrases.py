@@ -38,5 +38,5 @@ def test_keywords_are_evidence_for_other_papers_only(run_records, monkeypatch, s
 def test_topical_method_serves_languages_with_and_without_a_model(run_records):
     result = run_records(records([*PAPERS, RUSSIAN]), {"keyphrases.method": "topical"})
     lists = lists_of(result)
-    assert len(lists) == len(PAPERS) + 1
+    assert len(lists) == len(PAPERS) + 1 - result.manifest["counts"]["duplicates"] > 25
     assert lists[str(len(PAPERS))][0][0] == "ключевые слова"

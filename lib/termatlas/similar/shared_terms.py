@@ -10,6 +10,7 @@ from termatlas.similar.bridge import SAME_TERM_COSINE, TRANSLATION_COSINE, words
 from termatlas.similar.space import Space
 
 SHOWN = 5
+COSINE_DIGITS = 2
 PAIRS_AT_ONCE = 8000  # their terms' vectors are held together
 
 KeyTerms = dict[str, float]  # with their weights
@@ -41,6 +42,7 @@ def matches_of(pairs: list[tuple[KeyTerms, KeyTerms]], space: Space) -> Iterator
             a, b, cosine = mine[rows], theirs[columns], cosines[rows, columns]
             is_same = (russian[a] != russian[b]) | (cosine >= SAME_TERM_COSINE)
             sound = is_same & (lengths[a] == lengths[b])
+            cosine = cosine.round(COSINE_DIGITS)  # or BLAS's rounding would order equal terms
             found = zip(a[sound].tolist(), b[sound].tolist(), cosine[sound].tolist(), strict=True)
             matches = [(terms[i], terms[j], likeness) for i, j, likeness in found]
             yield sorted(matches, key=lambda m: -own[m[0]] * other[m[1]] * m[2])
