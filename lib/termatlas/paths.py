@@ -53,6 +53,16 @@ def is_local(path: UPath) -> bool:
     return path.protocol in ("", "file")
 
 
+def names_under(folder: UPath) -> list[str]:
+    """The paths of its files within it."""
+    if is_local(folder):  # fsspec would ask for each file's size and time as well
+        found = [f"{parent}/{name}" for parent, _, names in os.walk(folder.path) for name in names]
+    else:
+        found = folder.fs.find(folder.path)
+    start = len(folder.path)
+    return [name[start:].strip("/") for name in found]
+
+
 def write_bytes(path: UPath, data: bytes) -> None:
     """Readers see the old file or the new one, never a part."""
     if argument := CONTENT_TYPE_ARGUMENT.get(path.protocol):  # an upload is all or nothing

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from upath import UPath
 
 from termatlas.errors import BusyError
-from termatlas.paths import is_local
+from termatlas.paths import is_local, names_under
 
 RENEW_SECONDS = 3.0
 EXPIRY_SECONDS = 30.0
@@ -76,8 +76,7 @@ def lease(out: UPath) -> Iterator[Callable[[], None]]:
 
 
 def leases(folder: UPath) -> list[int]:
-    names = (name.rpartition("/")[2] for name in folder.fs.find(folder.path))
-    return [int(name) for name in names if name.isdigit()]
+    return [int(name) for name in names_under(folder) if name.isdigit()]
 
 
 def write(path: UPath, renewed: float, mode: str = "overwrite") -> None:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from upath import UPath
 
-from termatlas.paths import is_local, write_bytes
+from termatlas.paths import is_local, names_under, write_bytes
 
 NO_VALUE = "__HIVE_DEFAULT_PARTITION__"  # what Spark, Arrow and DuckDB read as null
 
@@ -48,10 +48,9 @@ def write_part(table: pa.Table, folder: UPath, part: str, by: Sequence[str] = ()
 def list_parts(folder: UPath, **partition: object) -> list[UPath]:
     """The table's files in a fixed order; only one partition's if given, such as year=2019."""
     wanted = {f"{key}={NO_VALUE if value is None else value}" for key, value in partition.items()}
-    names = (name[len(folder.path) :].strip("/") for name in folder.fs.find(folder.path))
     return [
         folder / name
-        for name in sorted(names)
+        for name in sorted(names_under(folder))
         if name.endswith(".parquet") and wanted <= set(name.split("/"))
     ]
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from upath import UPath
 
 from termatlas.errors import UserError
-from termatlas.paths import Location, locate
+from termatlas.paths import Location, locate, names_under
 from termatlas.settings import Settings, nearest
 from termatlas.store import parquet
 from termatlas.store.schemas import STAGE_TABLES, TABLES
@@ -73,7 +73,7 @@ class Result:
 
 def file_counts(folder: UPath) -> Counter[str]:
     """How many files each of a stage's tables, or other entries, has."""
-    names = (name[len(folder.path) :].strip("/").split("/") for name in folder.fs.find(folder.path))
+    names = (name.split("/") for name in names_under(folder))
     return Counter(name[0] for name in names if not name[-1].startswith("."))
 
 
