@@ -89,7 +89,7 @@ def test_failing_tesseract_gives_no_part_of_a_paper(
     tmp_path, monkeypatch, script, garbled_pages, reason, passes
 ):
     program = tmp_path / "tesseract"
-    program.write_text(f'#!/bin/sh\n[ "$1" = --list-langs ] && echo eng rus && exit\n{script}\n')
+    program.write_text(f'#!/bin/sh\n[ "$1" != stdin ] && echo eng rus && exit\n{script}\n')
     program.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     if reason == "timeout":

@@ -11,7 +11,14 @@ from upath import UPath
 from termatlas.paper import Paper
 from termatlas.similar.bert import Bert
 from termatlas.similar.bridge import unit
-from termatlas.similar.model_files import TOKENIZER, WEIGHTS, Dense, Model, read_model, refusal
+from termatlas.similar.model_files import (
+    TOKENIZER,
+    WEIGHTS,
+    Dense,
+    EncoderFiles,
+    read_model,
+    refusal,
+)
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
@@ -34,7 +41,7 @@ POOLINGS: dict[str, Layer] = {
 
 @dataclass(frozen=True)
 class Encoder:
-    model: Model
+    model: EncoderFiles
     tokenizer: "CompiledTokenizer"
     bert: Bert
     layers: list[Layer]

@@ -49,7 +49,7 @@ class Dense:
 
 
 @dataclass(frozen=True)
-class Model:
+class EncoderFiles:
     folder: UPath
     config: dict[str, Any]
     lowercases: bool
@@ -58,7 +58,7 @@ class Model:
     layers: list[Dense | None]  # after the pooling; None scales to length 1
 
 
-def read_model(name: str) -> Model:
+def read_model(name: str) -> EncoderFiles:
     """Refuses a missing or half-copied model, or one that we cannot run exactly."""
     folder = model_folder(name)
     config = settings(folder / CONFIG)
@@ -76,7 +76,7 @@ def read_model(name: str) -> Model:
     positions = config["max_position_embeddings"]
     stated = sentence.get("max_seq_length") or tokenizer.get("model_max_length", positions)
     lowercases = sentence.get("do_lower_case", False)
-    return Model(folder, config, lowercases, int(min(stated, positions)), pooling, layers)
+    return EncoderFiles(folder, config, lowercases, int(min(stated, positions)), pooling, layers)
 
 
 def modules(folder: UPath, config: dict[str, Any]) -> tuple[list[str], list[Dense | None]]:

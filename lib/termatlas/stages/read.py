@@ -61,7 +61,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Order:
+class ReadOrder:
     shard: Documents | Records
 
     @property
@@ -97,7 +97,7 @@ def read(run: Run, files: list[InputFile], catalogued: dict[int, Row]) -> Readin
         records = record_shards(run.cluster, filter(of_records.__contains__, files), scratch)
         documents = document_shards(file for file in files if file not in of_records)
         shards: list[Documents | Records] = [*documents, *records]
-        summary = pool.fill(run.cluster, [Order(shard) for shard in shards])
+        summary = pool.fill(run.cluster, [ReadOrder(shard) for shard in shards])
         jobs = [
             (shard, place, {file: known[file] for file in shard.files if file in known})
             for shard, place in zip(shards, located(folder, summary["parts"]), strict=True)

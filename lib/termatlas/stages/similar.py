@@ -49,7 +49,7 @@ def similar(run: Run, corpus: Corpus, counted: Output) -> Output:
     totals = {language: sum(by_year.values()) for language, by_year in corpus.counts.items()}
 
     def build(folder: UPath) -> Summary:
-        job = Job(folder, counted.folder, run.settings, method, totals)
+        job = SimilarJob(folder, counted.folder, run.settings, method, totals)
         fill_cells(run.cluster, job, corpus.shards)
         summary: Summary = json.loads((folder / WORK / "summary.json").read_bytes())
         tallies = run.cluster.map(job.write_neighbours, parquet.list_parts(job.cells_folder))
@@ -63,7 +63,7 @@ def similar(run: Run, corpus: Corpus, counted: Output) -> Output:
     return run.stage("similar", depends_on, build)
 
 
-def fill_cells(cluster: Cluster, job: "Job", shards: list[Shard]) -> None:
+def fill_cells(cluster: Cluster, job: "SimilarJob", shards: list[Shard]) -> None:
     from pyspark.sql import functions as F
 
     documents = defaultdict(list)
@@ -82,7 +82,7 @@ def fill_cells(cluster: Cluster, job: "Job", shards: list[Shard]) -> None:
 
 
 @dataclass(frozen=True)
-class Job:
+class SimilarJob:
     """What the stage's tasks do, in the order in which they do it."""
 
     folder: UPath

@@ -41,14 +41,14 @@ def subjects(
 
     def build(folder: UPath) -> Summary:
         sources = counted.folder, keyphrases.folder, similar.folder
-        job = Job(folder, *sources, run.settings, shards, share)
+        job = SubjectsJob(folder, *sources, run.settings, shards, share)
         return run.cluster.call(job.all_at_once) if share >= 1 else by_shards(run.cluster, job)
 
     settings = [run.settings.subjects, run.settings.seed, SAMPLED_PAPERS]
     return run.stage("subjects", [keyphrases.key, similar.key, settings], build)
 
 
-def by_shards(cluster: Cluster, job: "Job") -> Summary:
+def by_shards(cluster: Cluster, job: "SubjectsJob") -> Summary:
     sample = pa.concat_tables(cluster.map(job.sample, job.shards))
     shared = cluster.session.sparkContext.broadcast(cluster.call(lambda: job.fit(sample)))
     placed = cluster.frame(
@@ -68,7 +68,7 @@ def with_shard(table: pa.Table, shard: str) -> pa.Table:
 
 
 @dataclass(frozen=True)
-class Job:
+class SubjectsJob:
     folder: UPath
     counted: UPath
     keyphrases: UPath

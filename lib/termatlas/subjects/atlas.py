@@ -11,7 +11,7 @@ from termatlas.subjects import groups, model
 from termatlas.subjects.groups import NONE, membership
 from termatlas.subjects.labels import Labels, find_labels, namers
 from termatlas.subjects.lexicon import lexicon_of
-from termatlas.subjects.model import Model, Papers
+from termatlas.subjects.model import PaperFeatures, SubjectModel
 from termatlas.topics.naming import LEADING_REACH
 from termatlas.trends.usage import length_bands
 
@@ -23,14 +23,14 @@ DIGITS = 3
 class Atlas:
     """Its subjects and areas count from 0, in no order."""
 
-    model: Model
+    model: SubjectModel
     subject_labels: list[Labels]
     area_labels: list[Labels]
     areas: np.ndarray  # of each subject; NONE for one that was given up
 
     def place(self, table: pa.Table) -> pa.Table:
         """Rows of PLACED, for rows such as `fit_atlas` takes."""
-        subjects, spots = model.place(Papers.of(table), self.model)
+        subjects, spots = model.place(PaperFeatures.of(table), self.model)
         subjects[np.append(self.areas, NONE)[subjects] == NONE] = NONE
         spots = spots.astype(complex).round(DIGITS)
         columns = {"subject": subjects, "x": spots.real, "y": spots.imag}
@@ -52,7 +52,7 @@ def fit_atlas(
 ) -> Atlas:
     """`sample` has the columns of the similar stage's `vectors` and `terms`, and `keyphrases`."""
     sample = sample.sort_by("paper_id")
-    papers, keyphrases = Papers.of(sample), sample["keyphrases"].to_pylist()
+    papers, keyphrases = PaperFeatures.of(sample), sample["keyphrases"].to_pylist()
     fitted = model.fit(papers, space, count, seed)
     subjects = model.place(papers, fitted).subjects
     ru, en = (lexicon_of(n, vocabularies[n], papers, keyphrases, space) for n in ("ru", "en"))

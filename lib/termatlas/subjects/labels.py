@@ -16,13 +16,13 @@ from scipy.sparse import csr_array
 from termatlas.similar.bridge import unit
 from termatlas.subjects.lexicon import (
     MIN_PAPERS,
-    Lexicon,
+    NamingTerms,
     sure_terms,
     through_glossary,
     translations,
     with_translations,
 )
-from termatlas.subjects.model import Papers
+from termatlas.subjects.model import PaperFeatures
 from termatlas.topics import naming
 from termatlas.topics.coherence import largest
 
@@ -43,7 +43,7 @@ ENOUGH_PAPERS, ENOUGH_SHARE = 10, 0.25  # of a group, for a minority language to
 Labels = dict[str, str | None]  # by language
 
 
-class Usage(NamedTuple):
+class GroupUse(NamedTuple):
     """Of each term, in one group of `papers`."""
 
     papers: int
@@ -53,19 +53,19 @@ class Usage(NamedTuple):
     lift: np.ndarray
 
 
-def usage(uses: csr_array, group: np.ndarray, others: np.ndarray) -> Usage:
+def usage(uses: csr_array, group: np.ndarray, others: np.ndarray) -> GroupUse:
     papers, other_papers = int(group.sum()), int(others.sum())
     users, other_users = (marked.astype(int) @ uses for marked in (group, others))
     reach, overall = users / max(papers, 1), (users + other_users) / max(papers + other_papers, 1)
     outside = other_users / max(other_papers, 1)
-    return Usage(papers, users, reach, outside, reach / (overall + LIFT_PRIOR))
+    return GroupUse(papers, users, reach, outside, reach / (overall + LIFT_PRIOR))
 
 
 @dataclass(frozen=True)
 class Namer:
     """Names groups in one language. The matrices are papers by terms, with translations."""
 
-    lexicon: Lexicon
+    lexicon: NamingTerms
     words: np.ndarray  # each paper's distinct ones
     is_own: np.ndarray  # for each paper: is it in the language of the terms' uses?
     uses: csr_array
@@ -122,7 +122,9 @@ class Namer:
         return [term for term in terms if not is_fragment(term, terms)]
 
 
-def namers(ru: Lexicon, en: Lexicon, papers: Papers, glossary: pa.Table) -> dict[str, list[Namer]]:
+def namers(
+    ru: NamingTerms, en: NamingTerms, papers: PaperFeatures, glossary: pa.Table
+) -> dict[str, list[Namer]]:
     """For each language: by its papers' terms, or else by the authors' translated keywords."""
     to_en, to_ru = translations(ru, en, papers), translations(en, ru, papers)
     sides = (ru, en, to_en, to_ru, papers.is_russian), (en, ru, to_ru, to_en, ~papers.is_russian)

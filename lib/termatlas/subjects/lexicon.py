@@ -12,7 +12,7 @@ from termatlas.morphology import is_russian_word, stem
 from termatlas.similar.bridge import unit, words_of
 from termatlas.similar.space import Space
 from termatlas.subjects.graph import nearest
-from termatlas.subjects.model import Papers
+from termatlas.subjects.model import PaperFeatures
 from termatlas.topics.coherence import largest
 
 MAX_TERMS = 4000  # the commonest
@@ -26,7 +26,7 @@ MIN_SUM = 1.15  # of those two cosines
 NO_TRANSLATION = -1
 
 
-class Lexicon(NamedTuple):
+class NamingTerms(NamedTuple):
     language: str
     terms: list[str]
     written: list[str]
@@ -36,8 +36,12 @@ class Lexicon(NamedTuple):
 
 
 def lexicon_of(
-    language: str, vocabulary: pa.Table, papers: Papers, keyphrases: list[list[str]], space: Space
-) -> Lexicon:
+    language: str,
+    vocabulary: pa.Table,
+    papers: PaperFeatures,
+    keyphrases: list[list[str]],
+    space: Space,
+) -> NamingTerms:
     uses = papers.uses
     places = pc.index_in(pa.array(uses.terms, pa.string()), vocabulary["term"].combine_chunks())
     column = places.fill_null(-1).to_numpy()[uses.term]
@@ -49,7 +53,9 @@ def lexicon_of(
         rows = [row for row in rows if suits_russian(forms[row], users[row])]
     terms, written = [keys[row] for row in rows], [forms[row] for row in rows]
     vectors = space.term_vectors(terms)
-    return Lexicon(language, terms, written, vectors, matrix[:, rows], key_uses(terms, keyphrases))
+    return NamingTerms(
+        language, terms, written, vectors, matrix[:, rows], key_uses(terms, keyphrases)
+    )
 
 
 def suits_russian(written: str, papers: int) -> bool:
@@ -75,7 +81,7 @@ def marks(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_
     return csr_array((np.ones(len(rows), bool), (rows, columns)), shape)
 
 
-def translations(ours: Lexicon, theirs: Lexicon, papers: Papers) -> np.ndarray:
+def translations(ours: NamingTerms, theirs: NamingTerms, papers: PaperFeatures) -> np.ndarray:
     """For each of our terms, the place of its translation among theirs."""
     if not (ours.terms and theirs.terms):
         return np.full(len(ours.terms), NO_TRANSLATION)
@@ -92,14 +98,16 @@ def translations(ours: Lexicon, theirs: Lexicon, papers: Papers) -> np.ndarray:
     return np.where(is_sound.any(axis=1), rivals[np.arange(len(rivals)), best], NO_TRANSLATION)
 
 
-def sure_terms(ours: Lexicon, theirs: Lexicon, forth: np.ndarray, back: np.ndarray) -> np.ndarray:
+def sure_terms(
+    ours: NamingTerms, theirs: NamingTerms, forth: np.ndarray, back: np.ndarray
+) -> np.ndarray:
     """Marks our terms that are their translations' translations, and very near to them."""
     terms = np.flatnonzero(np.append(back, NO_TRANSLATION)[forth] == np.arange(len(forth)))
     is_near = (ours.vectors[terms] * theirs.vectors[forth[terms]]).sum(axis=1) >= SURE_COSINE
     return np.isin(np.arange(len(forth)), terms[is_near])
 
 
-def through_glossary(lexicon: Lexicon, language: str, glossary: pa.Table) -> Lexicon:
+def through_glossary(lexicon: NamingTerms, language: str, glossary: pa.Table) -> NamingTerms:
     """Those of its terms that the authors translate, as they most often do, into `language`."""
     pairs = {row[f"{lexicon.language}_term"]: row for row in reversed(glossary.to_pylist())}
     rows = [row for row, term in enumerate(lexicon.terms) if term in pairs]
@@ -108,7 +116,7 @@ def through_glossary(lexicon: Lexicon, language: str, glossary: pa.Table) -> Lex
         for column in (f"{language}_term", language)
     )
     marked = lexicon.uses[:, rows], lexicon.key_uses[:, rows]
-    return Lexicon(language, terms, written, lexicon.vectors[rows], *marked)
+    return NamingTerms(language, terms, written, lexicon.vectors[rows], *marked)
 
 
 def with_translations(ours: csr_array, theirs: csr_array, translated: np.ndarray) -> csr_array:

@@ -23,7 +23,7 @@ CLEAR_FIT, CLEAR_LEAD = 0.6, 1.2  # a short paper's fit, and its cosine over tha
 START_SCATTER = 0.05
 
 
-class Papers(NamedTuple):
+class PaperFeatures(NamedTuple):
     ids: list[str]
     is_russian: np.ndarray
     vectors: np.ndarray  # the similar stage's
@@ -31,7 +31,7 @@ class Papers(NamedTuple):
     uses: Uses
 
     @classmethod
-    def of(cls, table: pa.Table) -> "Papers":
+    def of(cls, table: pa.Table) -> "PaperFeatures":
         """From rows that have the columns of the similar stage's `vectors` and `terms`."""
         vectors = as_matrix(table["vector"])
         is_russian = np.array(table["language"]) == "ru"
@@ -48,7 +48,7 @@ class Places(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Model:
+class SubjectModel:
     lsa: Lsa
     enough_words: float
     centres: np.ndarray
@@ -60,7 +60,7 @@ class Model:
     places: Places
 
 
-def fit(papers: Papers, space: Space, count: int | None, seed: int) -> Model:
+def fit(papers: PaperFeatures, space: Space, count: int | None, seed: int) -> SubjectModel:
     lsa = fit_lsa(papers.uses, space, seed)
     enough = float(min(ENOUGH_WORDS, ENOUGH_OF_MEDIAN * np.median(papers.words)))
     points = papers.points(lsa)
@@ -79,10 +79,10 @@ def fit(papers: Papers, space: Space, count: int | None, seed: int) -> Model:
     spots = layout.lay_out(graph, start @ [1, 1j])
     ids = [papers.ids[row] for row in rows]
     bonds = groups.bonds_between(subjects, len(centres), graph)
-    return Model(lsa, enough, centres, usual, bonds, ids, known, Places(subjects, spots))
+    return SubjectModel(lsa, enough, centres, usual, bonds, ids, known, Places(subjects, spots))
 
 
-def place(papers: Papers, model: Model) -> Places:
+def place(papers: PaperFeatures, model: SubjectModel) -> Places:
     rows = {paper: row for row, paper in enumerate(model.ids)}
     row = np.array([rows.get(paper, NONE) for paper in papers.ids])
     places = Places(np.full(len(row), NONE), np.zeros(len(row), np.complex64))
@@ -97,7 +97,7 @@ def place(papers: Papers, model: Model) -> Places:
     return places
 
 
-def place_new(points: Points, is_short: np.ndarray, model: Model) -> Places:
+def place_new(points: Points, is_short: np.ndarray, model: SubjectModel) -> Places:
     near, sharp = ties(points, model.known)
     others, weights = (cells.reshape(len(points), -1) for cells in (near.indices, near.data))
     spots = layout.among(model.places.spots[others], weights)

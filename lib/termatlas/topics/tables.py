@@ -16,7 +16,7 @@ from termatlas.topics.lda import Model
 from termatlas.topics.papers import NumberedPapers, Papers
 from termatlas.topics.schemas import ALL_YEARS, MODEL_SCHEMAS
 from termatlas.topics.scope import Scope
-from termatlas.topics.tally import Tally, memberships, tally
+from termatlas.topics.tally import TopicSums, memberships, tally
 from termatlas.topics.weighting import Weighting
 
 SCHEMAS = TABLES | MODEL_SCHEMAS
@@ -81,7 +81,9 @@ def describe(
             inferred[batch.name] = lda.infer(weigh(batch.counts), model)
         return inferred[batch.name]
 
-    found: Tally = papers.total(lambda batch: tally(batch, model, mixtures(batch), to.scope.years))
+    found: TopicSums = papers.total(
+        lambda batch: tally(batch, model, mixtures(batch), to.scope.years)
+    )
     sizes = found.tokens.sum(axis=0)
     order = np.argsort(-sizes, kind="stable")
     real_topics = lda.to_topics(found.tokens[:, order])
@@ -110,7 +112,7 @@ def describe(
     )
 
 
-def year_rows(found: Tally, order: np.ndarray, years: list[int]) -> Iterator[dict[str, Any]]:
+def year_rows(found: TopicSums, order: np.ndarray, years: list[int]) -> Iterator[dict[str, Any]]:
     totals = found.year_shares.sum(axis=1)
     for number, topic in enumerate(order, 1):
         for at in np.flatnonzero(totals):

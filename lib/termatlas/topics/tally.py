@@ -13,7 +13,7 @@ from termatlas.topics.weighting import with_values
 
 
 @dataclass(frozen=True)
-class Tally:
+class TopicSums:
     """The last axis of each array is the topics. A topic's members have it as their largest."""
 
     tokens: np.ndarray  # by term
@@ -27,8 +27,8 @@ class Tally:
     wide: Windows
     narrow: Windows
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(value + getattr(other, name) for name, value in vars(self).items()))
+    def __add__(self, other: "TopicSums") -> "TopicSums":
+        return TopicSums(*(value + getattr(other, name) for name, value in vars(self).items()))
 
     def term_spread(self) -> np.ndarray:
         """Terms by topics: the effective number of papers that the tokens come from."""
@@ -38,7 +38,7 @@ class Tally:
         return self.tokens.sum(axis=0) ** 2 / np.maximum(self.paper_squares, TINY)
 
 
-def tally(batch: NumberedPapers, model: Model, mixtures: np.ndarray, years: list[int]) -> Tally:
+def tally(batch: NumberedPapers, model: Model, mixtures: np.ndarray, years: list[int]) -> TopicSums:
     counts = batch.counts
     real = lda.assign(counts, mixtures, model.topics)
     by_paper = real.by_paper.astype(np.float64)
@@ -47,7 +47,7 @@ def tally(batch: NumberedPapers, model: Model, mixtures: np.ndarray, years: list
     in_year = csr_array(np.array(years)[:, None] == batch.years)
     squared = with_values(counts, np.square(counts.data / real.fitted, dtype=np.float64))
     tops = coherence.top_terms(model.topics)
-    return Tally(
+    return TopicSums(
         tokens=real.by_term.astype(np.float64),
         squares=(squared.T @ mixtures**2) * model.topics.astype(np.float64) ** 2,
         paper_squares=(by_paper**2).sum(axis=0),
