@@ -121,3 +121,4 @@ def tidy_worker() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(NEW_OBJECTS_PER_COLLECTION)
+    pa.default_memory_pool().release_unused()  # or the next task starts at this one's peak

@@ -20,7 +20,7 @@ from termatlas.sources.kinds import is_records, may_be_records, suffix_of
 from termatlas.sources.listing import InputFile
 from termatlas.sources.load import Loaded, Rejected
 from termatlas.sources.pieces import Piece
-from termatlas.stages.cluster import Cluster
+from termatlas.stages.cluster import Cluster, batched
 from termatlas.stages.versions import digest
 from termatlas.store import parquet
 from termatlas.store.schemas import LONG, TEXT, schema
@@ -92,7 +92,7 @@ class Records:
 def files_of_records(cluster: Cluster, files: list[InputFile]) -> set[InputFile]:
     """Tasks look into those whose names do not tell."""
     doubtful = [file for file in files if may_be_records(file.name)]
-    batches = [doubtful[at : at + LOOKS_PER_TASK] for at in range(0, len(doubtful), LOOKS_PER_TASK)]
+    batches = batched(doubtful, LOOKS_PER_TASK)
     found = cluster.map(lambda batch: list(filter(load.holds_records, batch)), batches)
     return {file for file in files if is_records(file.name)}.union(*found)
 

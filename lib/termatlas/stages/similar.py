@@ -8,6 +8,7 @@ its papers with those of the cells around it. A corpus that is its own sample ne
 import io
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -27,7 +28,7 @@ from termatlas.similar.shared_terms import shared_terms
 from termatlas.similar.space import Space, fit_space, load_space, save_space, word_translations
 from termatlas.similar.translations import KeywordLists, keyword_lists, mine_translations
 from termatlas.similar.uses import PAPER_TERMS, paper_terms, terms_table, word_counts
-from termatlas.stages.cluster import Cluster, together, write_groups
+from termatlas.stages.cluster import Cluster, batched, together, write_groups
 from termatlas.stages.corpus import Corpus, Shard, sample_places
 from termatlas.stages.similar_methods import Arrays, Method, choose_method
 from termatlas.stages.stage import Output, Run, Summary
@@ -40,6 +41,7 @@ SAMPLED_PAPERS, GLOSSARY_PAPERS = 5000, 50_000
 SAMPLE = pa.schema([*PAPER_TERMS, ("shard", TEXT), ("encoded", VECTOR), ("keywords", pa.binary())])
 MEMBERS = schema(cell=TEXT, paper_id=TEXT, language=TEXT, vector=VECTOR, key_terms=pa.binary())
 WORK = "work"
+CELLS_AT_ONCE = 12
 
 
 def similar(run: Run, corpus: Corpus, counted: Output) -> Output:
@@ -214,16 +216,21 @@ class SimilarJob:
     def links(self, members: pa.Table, fitted: Arrays) -> tuple[Links, pa.Table]:
         """With the table of papers that they lead to."""
         found, tables, before = [], [], 0
+        for files in self.probed_files(members, fitted):
+            others = pa.concat_tables(map(parquet.read_file, files))
+            links = neighbours.nearest(members, others)
+            linked, places = np.unique(links.other, return_inverse=True)
+            found.append(links._replace(other=places + before))
+            tables.append(others.drop_columns("vector").take(linked))
+            before += len(linked)
+        return Links(*map(np.concatenate, zip(*found, strict=True))), pa.concat_tables(tables)
+
+    def probed_files(self, members: pa.Table, fitted: Arrays) -> Iterator[list[UPath]]:
+        """A few cells of one language at a time, since all their vectors would fill the memory."""
         for language in sorted(self.totals):
             probed = cells.probed_cells(as_matrix(members["vector"]), fitted[f"cells_{language}"])
-            files = [parquet.part_file(self.cells_folder, cell_name(language, n)) for n in probed]
-            if parts := [parquet.read_file(file) for file in files if file.exists()]:
-                others = pa.concat_tables(parts)
-                links = neighbours.nearest(members, others)
-                found.append(links._replace(other=links.other + before))
-                tables.append(others.drop_columns("vector"))
-                before += len(others)
-        return Links(*map(np.concatenate, zip(*found, strict=True))), pa.concat_tables(tables)
+            files = (parquet.part_file(self.cells_folder, cell_name(language, n)) for n in probed)
+            yield from batched([file for file in files if file.exists()], CELLS_AT_ONCE)
 
 
 def cell_name(language: str, number: int) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pyarrow as pa
 from upath import UPath
 
-from termatlas.stages.cluster import Cluster, Item
+from termatlas.stages.cluster import Cluster, batched
 from termatlas.stages.corpus import Corpus, Shard
 from termatlas.stages.stage import Output, Run, Summary
 from termatlas.store import parquet
@@ -82,10 +82,6 @@ def survey(
 
     counts = run.cluster.session.sparkContext.parallelize(groups, len(groups)).map(tidily(count))
     return counts.reduceByKey(operator.add, len(surveys)).flatMap(tidily(finish)).collect()
-
-
-def batched(items: list[Item], size: int) -> list[list[Item]]:
-    return [items[first : first + size] for first in range(0, len(items), size)]
 
 
 def with_sentences(
