@@ -36,6 +36,8 @@ ON_ONE_MACHINE = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
     "spark.log.level": "OFF",
+    # From Spark 4.1. Over TCP each task waits 40 ms for a delayed acknowledgement.
+    "spark.python.unix.domain.socket.enabled": "true",
 }
 FOR_QUERIES = {
     "spark.sql.execution.arrow.pyspark.enabled": "true",
