@@ -8,7 +8,7 @@ from termatlas.cli.terminal import show_summary
 from termatlas.errors import UserError
 from termatlas.paths import locate
 from termatlas.settings import load_settings
-from termatlas.stages.subjects import Job, by_shards
+from termatlas.stages.subjects import SubjectsJob, by_shards
 from termatlas.store import parquet
 from termatlas.store.schemas import STAGE_TABLES, TABLES
 
@@ -41,7 +41,7 @@ def test_the_summary_leads_with_areas_and_subjects(example_result, capsys):
 def job_for(result, folder, settings):
     sources = list(map(result.stage_folder, ("count", "keyphrases", "similar")))
     shards = [p.stem.removeprefix("part-") for p in parquet.list_parts(sources[-1] / "vectors")]
-    return Job(locate(folder), *sources, settings, shards, share=1)
+    return SubjectsJob(locate(folder), *sources, settings, shards, share=1)
 
 
 def test_a_higher_count_splits_subjects(example_result, tmp_path):
