@@ -46,7 +46,7 @@ def run_stage(cluster, folder, papers, shards=1, stated_totals=None):
     cut = [write_shard(folder, str(number), rows[number::shards]) for number in range(shards)]
     languages = [language for language, _ in papers]
     totals = stated_totals or {name: languages.count(name) for name in languages}
-    job = stage.Job(folder, folder, Settings(), Method(), totals)
+    job = stage.SimilarJob(folder, folder, Settings(), Method(), totals)
     stage.fill_cells(cluster, job, cut)
     for cell in parquet.list_parts(job.cells_folder):
         job.write_neighbours(cell)
