@@ -5,8 +5,12 @@ import sys
 import time
 
 import psutil
+import pyarrow as pa
 import pytest
 
+from termatlas.errors import RunError, UserError
+from termatlas.settings import Settings
+from termatlas.stages.cluster import Cluster, collect
 from tests.runs import EXAMPLES, TERMATLAS
 
 pytestmark = pytest.mark.spark35
@@ -65,3 +69,17 @@ def test_ctrl_c_prints_one_line_and_leaves_no_process(tmp_path, moment):
 
     assert (run.returncode, said) == (130, "termatlas: Interrupted. The same command resumes.\n")
     assert [p for p in started if p.is_running() and p.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize(
+    ("raised", "shown"),
+    [(OSError("No space left"), RunError), (UserError("No space left"), UserError)],
+)
+def test_failure_within_a_query_is_one_line_with_its_cause(cluster, recwarn, raised, shown):
+    def fail(_):
+        raise raised
+
+    columns = pa.schema({"count": pa.int64()})
+    with pytest.raises(shown, match=r"\A.*No space left\Z"), Cluster(Settings()) as own:
+        collect(own.frame(fail, [0], columns).distinct(), columns)
+    assert not [warning for warning in recwarn if "\tat " in str(warning.message)]

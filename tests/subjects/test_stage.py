@@ -54,7 +54,7 @@ def test_placing_by_shards_gives_what_one_task_does(cluster, example_result, tmp
     alone = job_for(example_result, tmp_path / "alone", example_result.settings)
     spread = replace(alone, folder=locate(tmp_path / "spread"), shards=alone.shards[::-1])
     assert len(alone.shards) > 1
-    assert by_shards(cluster, spread) == alone.all_at_once()
+    assert by_shards(cluster, spread) == cluster.call(alone.all_at_once)
     for name in STAGE_TABLES["subjects"]:
         first, second = (
             parquet.read_table(job.folder / name, TABLES[name]).sort_by(TABLES[name].names[0])
@@ -63,7 +63,7 @@ def test_placing_by_shards_gives_what_one_task_does(cluster, example_result, tmp
         assert first == second
 
     sampled = replace(alone, folder=locate(tmp_path / "sampled"), share=0.6)
-    assert len(sampled.sample()) < 60
+    assert sum(len(sampled.sample(shard)) for shard in sampled.shards) < 60
     assert by_shards(cluster, sampled) == example_result.stage_summary("subjects")
 
 

@@ -7,6 +7,7 @@ What must be summed, joined or grouped across shards goes to a DataFrame as Arro
 import math
 import os
 import uuid
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
@@ -153,6 +154,8 @@ def write_groups(frame: "DataFrame", key: str, write: Callable[[pa.Table], objec
 
 def collect(frame: "DataFrame", schema: pa.Schema) -> pa.Table:
     """A small table, on the driver. Its rows are in no fixed order."""
+    # A failure is raised anyway, and this warning would repeat it with pages of Java.
+    warnings.filterwarnings("ignore", "toPandas attempted Arrow")
     rows = frame.select(schema.names).toPandas()  # Spark 3.5 has no toArrow
     return pa.Table.from_pandas(rows, schema, preserve_index=False).replace_schema_metadata()
 
